@@ -1,0 +1,121 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Location is a function in a user's file. It is empty for a generated case.
+type Location struct {
+	File     string `json:"file,omitempty"`
+	Line     int    `json:"line,omitempty"`
+	Function string `json:"function,omitempty"`
+}
+
+// Where returns "file:line: function", less the parts that are not known.
+func (l Location) Where() string {
+	where := l.File
+	if l.Line > 0 {
+		where += fmt.Sprintf(":%d", l.Line)
+	}
+	if where != "" && l.Function != "" {
+		where += ": "
+	}
+	return where + l.Function
+}
+
+func (l Location) compare(other Location) int {
+	return cmp.Or(cmp.Compare(l.File, other.File), cmp.Compare(l.Line, other.Line), cmp.Compare(l.Function, other.Function))
+}
+
+// Finding is one cause under one subject, shown by its earliest case. One ID may occur under several subjects.
+type Finding struct {
+	ID      string  `json:"id"`
+	Subject string  `json:"subject"`
+	Verdict Verdict `json:"verdict"`
+	Known   bool    `json:"known"`
+	Hits    int     `json:"hits"`
+	Pass    string  `json:"pass"`
+	CPU     string  `json:"cpu"`
+	Before  string  `json:"before"` // a whole file: the reduced case if Reduced, else the case as it came
+	After   string  `json:"after"`  // a whole file: what the subject made of Before; empty if it gave nothing
+	Evidence
+
+	Title    string `json:"title,omitempty"`    // the cause, in a few words
+	Language string `json:"language,omitempty"` // "ir" or "mir"
+	Family   string `json:"family,omitempty"`
+	Release  int    `json:"release,omitempty"` // the subject's LLVM major version; 0 for our engine
+	Case     int    `json:"case"`              // the lowest index of a case that shows it
+	Location
+
+	Reduced  bool   `json:"reduced"`
+	Original string `json:"original,omitempty"` // a whole file: the case before it was reduced
+	Message  string `json:"message,omitempty"`  // what the tool said when it crashed or its verifier refused
+
+	// Rerun is a difftest command line, quoted for the shell, that shows the finding again.
+	Rerun string `json:"rerun,omitempty"`
+	// Command reproduces After with LLVM alone, in the style of a RUN line: %s stands for the file.
+	Command string `json:"command,omitempty"`
+	// SubjectArgs are the flags that select the subject in `difftest check`: {"-llvm", "22"} or {"-plant", "live-scc"}.
+	SubjectArgs []string `json:"subject_args,omitempty"`
+
+	// BySubject is the verdict on Before under each subject that it was tried on, by Subject.Name.
+	BySubject map[string]Verdict `json:"by_subject,omitempty"`
+
+	// Listed is the known list's entry for this ID, if it has one. Known is false when the entry is for other releases.
+	Listed *KnownEntry `json:"listed,omitempty"`
+}
+
+// KnownEntry is a line of the known list.
+type KnownEntry struct {
+	ID       string `json:"id"`
+	Releases string `json:"releases"`
+	Link     string `json:"link,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+}
+
+// Extension is the file name extension of the finding's language, with its dot.
+func (f *Finding) Extension() string {
+	if f.Language == "mir" {
+		return ".mir"
+	}
+	return ".ll"
+}
+
+// Merge folds in another sighting of the same subject and ID. Hits add up, and the lowest case represents both.
+func (f *Finding) Merge(other Finding) {
+	hits := f.Hits + other.Hits
+	if other.represents(f) {
+		*f = other
+		f.BySubject = maps.Clone(other.BySubject)
+	}
+	f.Hits = hits
+}
+
+// represents reports whether f is a better example than other. The order is total, so merges may come in any order.
+func (f *Finding) represents(other *Finding) bool {
+	return cmp.Or(
+		cmp.Compare(f.Case, other.Case),
+		f.compare(other.Location),
+		cmp.Compare(len(f.Before), len(other.Before)),
+		cmp.Compare(f.Before, other.Before),
+	) < 0
+}
+
+// MergeFindings returns one finding per subject and ID, sorted by ID and then by subject. It reuses the slice.
+func MergeFindings(findings []Finding) []Finding {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Release, b.Release), cmp.Compare(a.Subject, b.Subject))
+	})
+	merged := findings[:0]
+	for _, f := range findings {
+		if last := len(merged) - 1; last >= 0 && merged[last].ID == f.ID && merged[last].Subject == f.Subject {
+			merged[last].Merge(f)
+		} else {
+			merged = append(merged, f)
+		}
+	}
+	return merged
+}
