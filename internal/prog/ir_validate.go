@@ -1,0 +1,3 @@
+package prog
+
+func validateIR(*Func) error { return nil }

@@ -1,0 +1,54 @@
+package prog
+
+import "strings"
+
+// The conditions of float compares, in the order of Pred's numbers from 1 on.
+const floatConditions = "EQ GT GE LT LE LG O U NLG NLE NLT NGE NGT NEQ"
+
+func integerPred(condition, typ string) Pred {
+	pred := map[string]Pred{"EQ": EQ, "NE": NE, "LG": NE, "GT": UGT, "GE": UGE, "LT": ULT, "LE": ULE}[condition]
+	if typ[0] == 'i' && pred >= UGT {
+		pred += SGT - UGT
+	}
+	return pred
+}
+
+func compareRows() []Info {
+	var rows []Info
+	for typ := range strings.FieldsSeq("i32 u32") {
+		for condition := range strings.FieldsSeq("EQ LG GT GE LT LE") {
+			suffix, pred := condition+"_"+strings.ToUpper(typ), integerPred(condition, typ)
+			rows = append(rows,
+				salu("S_CMP_"+suffix, "cmp", "= "+typ+", "+typ, WritesSCC, pred),
+				salu("S_CMPK_"+suffix, "cmp", "= "+typ+":s, "+typ[:1]+"16:k", WritesSCC, pred))
+		}
+	}
+	rows = append(rows,
+		salu("S_CMP_EQ_U64", "cmp", "= u64, u64", WritesSCC, EQ),
+		salu("S_CMP_LG_U64", "cmp", "= u64, u64", WritesSCC, NE))
+	for typ := range strings.FieldsSeq("i16 u16 i32 u32 i64 u64") {
+		for condition := range strings.FieldsSeq("EQ NE GT GE LT LE") {
+			rows = append(rows, vectorCompares(condition, typ, integerPred(condition, typ))...)
+		}
+	}
+	for typ := range strings.FieldsSeq("f16 f32 f64") {
+		for i, condition := range strings.Fields(floatConditions) {
+			rows = append(rows, vectorCompares(condition, typ, Pred(i+1))...)
+		}
+		rows = append(rows, vop("V_CMP_CLASS_"+strings.ToUpper(typ), "class", "mask = "+typ+", b32", without(HasClamp), Hardware))
+	}
+	return rows
+}
+
+// vectorCompares returns V_CMP and, for 32-bit types, the two forms of V_CMPX:
+// gfx9's writes a mask too, and that of later processors only EXEC.
+func vectorCompares(condition, typ string, pred Pred) []Info {
+	suffix, sources := condition+"_"+strings.ToUpper(typ), "= "+typ+", "+typ
+	rows := []Info{vop("V_CMP_"+suffix, "cmp", "mask "+sources, pred)}
+	if strings.HasSuffix(typ, "32") {
+		rows = append(rows,
+			vop("V_CMPX_"+suffix, "cmp", "mask "+sources, pred, WritesExec, E32|E64, GFX900),
+			vop("V_CMPX_"+suffix+"_nosdst", "cmp", sources, pred, WritesExec, E32|E64, GFX10Plus))
+	}
+	return rows
+}

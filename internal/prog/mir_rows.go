@@ -1,0 +1,89 @@
+package prog
+
+import "slices"
+
+// Spelling holds what differs between releases in the text of a MIR opcode.
+type Spelling struct{}
+
+func mirRows() []Info {
+	return slices.Concat(pseudoRows(), scalarRows(), integerRows(), floatRows(), packedRows(), compareRows(), memoryRows())
+}
+
+func pseudo(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(Pseudo, name, meaning, signature)
+	return row.with(facts)
+}
+
+func salu(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(SALU, name, meaning, signature)
+	return row.with(facts)
+}
+
+// vop3 is a VALU opcode that has only the e64 form. Float sources bring
+// modifiers and clamp with them, and a float result omod.
+func vop3(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(VALU, name, meaning, signature)
+	row.Encs = E64
+	if slices.ContainsFunc(row.Sources, Slot.IsFloat) {
+		row.Traits |= HasMods | HasClamp
+	}
+	if slices.ContainsFunc(row.Results, Slot.IsFloat) {
+		row.Traits |= HasClamp | HasOmod
+	}
+	return row.with(facts)
+}
+
+// vop is a VOP1, VOP2 or VOPC opcode: it has an e32 form too and, unless an
+// operand has 64 bits, an SDWA form.
+func vop(name, meaning, signature string, facts ...fact) Info {
+	row := vop3(name, meaning, signature, E32|E64|SDWA)
+	if slices.ContainsFunc(slices.Concat(row.Results, row.Sources), func(s Slot) bool { return s.Bits == 64 }) {
+		row.Encs &^= SDWA
+	}
+	return row.with(facts)
+}
+
+// fixed is a VALU opcode with one form and no modifiers.
+func fixed(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(VALU, name, meaning, signature)
+	return row.with(facts)
+}
+
+func vop3p(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(Packed, name, meaning, signature)
+	row.Traits = HasMods | HasClamp | HasOpSel
+	return row.with(facts)
+}
+
+func memory(name, meaning, signature string, facts ...fact) Info {
+	row := newRow(Memory, name, meaning, signature)
+	return row.with(facts)
+}
+
+// The operands of these rows have any size. An observer's Args are its implicit
+// operands; its own immediate is in Index.
+func pseudoRows() []Info {
+	return []Info{
+		pseudo("COPY", "copy", "b = b"),
+		pseudo("REG_SEQUENCE", "reg_sequence", "b =", Variadic),
+		pseudo("INSERT_SUBREG", "insert_subreg", "b = b, b"),
+		pseudo("IMPLICIT_DEF", "implicit_def", "b ="),
+		pseudo("S_ENDPGM", "observe", "=", Observes|Variadic),
+		pseudo("S_NOP", "observe", "=", Observes|Variadic),
+		pseudo("SI_RETURN", "observe", "=", Observes|Variadic),
+		pseudo("SI_RETURN_TO_EPILOG", "observe", "=", Observes|Variadic),
+	}
+}
+
+// A buffer access takes [data,] vaddr, descriptor, soffset and offset; its cache
+// bits are 0. An export takes target, four sources, vm, compr and the enable mask.
+func memoryRows() []Info {
+	const export = "= u8:k, b32:v, b32:v, b32:v, b32:v, u1:k, u1:k, u4:k"
+	return []Info{
+		memory("BUFFER_LOAD_DWORD_OFFEN", "scratch_load", "b32:v = u32:v, b128:s, u32:s, u12:k", Observes, GFX900|GFX10),
+		memory("BUFFER_STORE_DWORD_OFFEN", "scratch_store", "= b32:v, u32:v, b128:s, u32:s, u12:k", Observes, GFX900|GFX10),
+		memory("EXP", "export", export, Observes),
+		memory("EXP_DONE", "export_done", export, Observes),
+		memory("DS_BPERMUTE_B32", "bpermute", "b32:v = u32:v, b32:v, u16:k", CrossLane, Disputed),
+	}
+}

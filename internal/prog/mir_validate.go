@@ -1,0 +1,3 @@
+package prog
+
+func validateMIR(*Func) error { return nil }
