@@ -1,0 +1,110 @@
+package corpus
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/difftest/difftest/internal/result"
+)
+
+const findingFile = "finding.json"
+
+// A file is one of those in a finding's folder.
+type file struct {
+	name, text string
+	mode       fs.FileMode
+}
+
+// versionedFinding is the content of finding.json.
+type versionedFinding struct {
+	Format int `json:"format"`
+	result.Finding
+}
+
+// caseFile is the name of the file that holds f.Before.
+func caseFile(f *result.Finding) string {
+	if f.Reduced {
+		return "reduced" + f.Extension()
+	}
+	return "original" + f.Extension()
+}
+
+func filesOf(f *result.Finding) ([]file, error) {
+	record, err := marshal(versionedFinding{result.Format, *f})
+	if err != nil {
+		return nil, err
+	}
+	files := []file{
+		{findingFile, record, 0o666},
+		{caseFile(f), f.Before, 0o666},
+		{"interesting.sh", reduceScript(f), 0o777},
+		{"bug-report.md", bugReport(f), 0o666},
+	}
+	if f.Reduced {
+		files = append(files, file{"original" + f.Extension(), cmp.Or(f.Original, f.Before), 0o666})
+	}
+	if f.After != "" {
+		files = append(files, file{"rewritten" + f.Extension(), f.After, 0o666})
+	}
+	return files, nil
+}
+
+func marshal(v any) (string, error) {
+	text, err := json.MarshalIndent(v, "", "  ")
+	return string(text) + "\n", err
+}
+
+// reduceScript is an interestingness test for llvm-reduce. That drops the RUN line, so the script names the pass and
+// the processor.
+func reduceScript(f *result.Finding) string {
+	args := append([]string{"check", "-exit=reduce", "-match=" + f.ID}, f.SubjectArgs...)
+	if f.Pass != "" && f.Subject != result.EngineName {
+		args = append(args, "-pass="+f.Pass)
+	}
+	if f.CPU != "" {
+		args = append(args, "-mcpu="+f.CPU)
+	}
+	if !f.Verdict.Fails(false) {
+		args = append(args, "-strict")
+	}
+	usage := "llvm-reduce --test=./interesting.sh original" + f.Extension()
+	if f.Language == "mir" {
+		usage += " -mtriple=amdgcn -mcpu=PROCESSOR"
+	}
+	return fmt.Sprintf(`#!/bin/sh
+# Exits 0 while the file still shows this finding. DIFFTEST names the program, if it is not on PATH.
+#   %s
+exec "${DIFFTEST:-difftest}" %s "$1"
+`, usage, shellescape.QuoteCommand(args))
+}
+
+// bugReport is Markdown for LLVM's tracker. All text that is not ours stands in code blocks.
+func bugReport(f *result.Finding) string {
+	var out strings.Builder
+	block := func(lead, language, text string) {
+		if strings.TrimSpace(text) != "" {
+			fmt.Fprintf(&out, "%s\n\n%s\n", lead, result.CodeBlock(language, text))
+		}
+	}
+	var facts strings.Builder
+	for _, fact := range f.Facts() {
+		fmt.Fprintf(&facts, "%-12s%s\n", fact.Label+":", fact.Text)
+	}
+	language := "llvm"
+	if f.Language == "mir" {
+		language = "yaml"
+	}
+	block("Title:", "text", strings.TrimSuffix(fmt.Sprintf("[AMDGPU] %s: %s", strings.TrimSpace(f.Pass+" "+f.Verdict.String()), f.Title), ": "))
+	block("Save this as `"+caseFile(f)+"`:", language, f.Before)
+	block("Run:", "sh", strings.ReplaceAll(f.Command, "%s", caseFile(f)))
+	block("It becomes:", language, f.After)
+	block("The tool says:", "text", f.Message)
+	block("Details:", "text", facts.String())
+	fmt.Fprintln(&out, "Found by difftest and judged by its model of the hardware; not run on a GPU.")
+	return out.String()
+}
