@@ -1,0 +1,224 @@
+package syntax
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax/source"
+)
+
+// Run is what a RUN line says about one run of opt or llc. It is never executed.
+type Run struct {
+	Line int
+	Tool string // "opt" or "llc"
+	CPU  string // as written; empty if it names none
+	Wave uint8  // 0 if it names none
+	Pass string // empty if it names none; several are joined by commas
+}
+
+// Target returns the run's processor, gfx900 if it names none, and whether it is modelled.
+func (r Run) Target() (prog.Target, bool) {
+	cpu, modelled := prog.ParseCPU(r.CPU)
+	opts := source.Options{Target: prog.Target{CPU: cpu, Wave: r.Wave}}
+	return opts.WithDefaults().Target, modelled || r.CPU == "" || r.CPU == "generic"
+}
+
+// Options returns opts with what they leave open taken from this run, whose
+// processor should be a modelled one.
+func (r Run) Options(opts Options) Options {
+	if opts.Target.CPU == 0 {
+		opts.Target, _ = r.Target()
+	}
+	if opts.Pass == "" {
+		opts.Pass = r.Pass
+	}
+	return opts
+}
+
+// passFor returns the run's pass, unless it is a pass for the other language.
+func (r Run) passFor(lang prog.Lang) string {
+	if r.Tool != Tool(lang) {
+		return ""
+	}
+	return r.Pass
+}
+
+// mainRun picks the first run with a modelled processor, preferring one with a pass.
+func (file *File) mainRun() Run {
+	best, bestScore := Run{}, -1
+	for _, r := range file.Runs {
+		score := 0
+		if _, modelled := r.Target(); modelled {
+			score += 2
+		}
+		if r.passFor(file.Lang) != "" {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = r, score
+		}
+	}
+	return best
+}
+
+func readRuns(text []byte) []Run {
+	if !bytes.Contains(text, []byte("RUN:")) {
+		return nil
+	}
+	var (
+		runs          []Run
+		seen          = map[Run]bool{}
+		command       []byte
+		number, first int
+	)
+	for line := range bytes.Lines(text) {
+		number++
+		rest, isRun := bytes.CutPrefix(bytes.TrimLeft(line, ";# \t"), []byte("RUN:"))
+		if !isRun {
+			continue
+		}
+		if len(command) == 0 {
+			first = number
+		}
+		rest, continued := bytes.CutSuffix(bytes.TrimSpace(rest), []byte(`\`))
+		if command = append(append(command, rest...), ' '); continued {
+			continue
+		}
+		for _, r := range parseCommand(string(command)) {
+			if !seen[r] {
+				seen[r] = true
+				r.Line = first
+				runs = append(runs, r)
+			}
+		}
+		command = command[:0]
+	}
+	return runs
+}
+
+// parseCommand finds the runs in a shell pipeline. No value that matters holds a
+// blank, so quotes are only dropped.
+func parseCommand(command string) []Run {
+	var runs []Run
+	for stage := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '|' || r == '&' }) {
+		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(stage))
+		at := slices.IndexFunc(words, func(w string) bool { return toolNamed(w) != "" })
+		if at < 0 {
+			continue
+		}
+		r := Run{Tool: toolNamed(words[at])}
+		for i := at + 1; i < len(words); i++ {
+			if words[i][0] != '-' {
+				continue
+			}
+			name, value, joined := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
+			if !joined && i+1 < len(words) {
+				value = words[i+1]
+			}
+			r.option(name, value)
+		}
+		runs = append(runs, r)
+	}
+	return runs
+}
+
+// toolNamed returns "opt" for opt, opt-22 or bin/opt, and the same for llc.
+func toolNamed(word string) string {
+	if name := strings.TrimRight(path.Base(word), "-.0123456789"); word[0] != '-' && (name == "opt" || name == "llc") {
+		return name
+	}
+	return ""
+}
+
+// maxPassList bounds what repeated options can add up to.
+const maxPassList = 4096
+
+func (r *Run) option(name, value string) {
+	switch name {
+	case "mcpu":
+		r.CPU = value
+	case "mtriple":
+		if r.CPU == "" {
+			r.CPU = source.TripleCPU(value)
+		}
+	case "mattr":
+		if wave := source.FeatureWave(value); wave != 0 {
+			r.Wave = wave
+		}
+	case "instcombine", "instsimplify", "early-cse":
+		r.option("passes", name)
+	case "run-pass", "passes", "p":
+		if inner, wrapped := strings.CutPrefix(value, "function("); wrapped && strings.Count(inner, ")") == 1 && strings.HasSuffix(inner, ")") {
+			value = strings.TrimSuffix(inner, ")")
+		}
+		// Whether the fixpoint is checked is spelt anew for each release.
+		value = strings.ReplaceAll(value, "<no-verify-fixpoint>", "")
+		if r.Pass != "" {
+			value = r.Pass + "," + value
+		}
+		if len(value) <= maxPassList {
+			r.Pass = value
+		}
+	}
+}
+
+// Tool returns the LLVM tool that rewrites a language: "opt" or "llc".
+func Tool(lang prog.Lang) string {
+	if lang == prog.IR {
+		return "opt"
+	}
+	return "llc"
+}
+
+// RunArgs returns the arguments with which Tool of that release rewrites a file
+// of such functions to standard output. They do not name the input.
+func RunArgs(s prog.Setting, release int) []string {
+	args := []string{"-mtriple=amdgcn--", "-mcpu=" + s.Target.CPU.String()}
+	if s.Target != prog.DefaultTarget(s.Target.CPU) {
+		args = append(args, "-mattr="+source.WaveFeatures(s.Target.Wave))
+	}
+	pass := s.Pass
+	if pass == "" {
+		pass = defaultPass(s.Lang)
+	}
+	if s.Lang == prog.MIR {
+		return append(args, "-run-pass="+pass, "-verify-machineinstrs", "-o", "-")
+	}
+	passes := strings.Split(pass, ",")
+	for i, p := range passes {
+		if p == prog.InstCombine && source.Known(release) >= 18 {
+			passes[i] += "<no-verify-fixpoint>"
+		}
+	}
+	return append(args, "-passes="+strings.Join(passes, ","), "-S")
+}
+
+// RunLine returns the RUN comment, without a line end, that rewrites f with LLVM alone.
+func RunLine(f *prog.Func, release int) string {
+	return Comment(f.Lang) + " RUN: " + Tool(f.Lang) + " " + shellescape.QuoteCommand(RunArgs(f.Setting, release)) + " %s"
+}
+
+// Comment returns what starts a comment at the top level of a file.
+func Comment(lang prog.Lang) string {
+	if lang == prog.IR {
+		return ";"
+	}
+	return "#"
+}
+
+// ValueName returns the name of f.Values[id] as it is printed, with its %.
+func ValueName(f *prog.Func, id int) string {
+	if f.Lang == prog.IR {
+		return irValueName(f, id)
+	}
+	if name := f.Values[id].Name; name != "" {
+		return "%" + name
+	}
+	return "%" + strconv.Itoa(id)
+}

@@ -1,0 +1,41 @@
+package source
+
+import (
+	"strconv"
+	"strings"
+)
+
+// TripleCPU returns the processor that a triple such as amdgpu9.00-amd-amdhsa
+// names, or "" if it names none.
+func TripleCPU(triple string) string {
+	arch, _, _ := strings.Cut(triple, "-")
+	version, named := strings.CutPrefix(arch, "amdgpu")
+	if major, minor, dotted := strings.Cut(version, "."); named && dotted && len(minor) == 2 {
+		return "gfx" + major + minor
+	}
+	return ""
+}
+
+// FeatureWave returns the wave size that a list of target features asks for, or 0.
+func FeatureWave(features string) uint8 {
+	var wave, other uint8
+	for feature := range strings.SplitSeq(features, ",") {
+		switch feature {
+		case "+wavefrontsize32", "wavefrontsize32":
+			wave = 32
+		case "+wavefrontsize64", "wavefrontsize64":
+			wave = 64
+		case "-wavefrontsize32":
+			other = 64
+		}
+	}
+	if wave == 0 {
+		return other
+	}
+	return wave
+}
+
+// WaveFeatures returns the target features that select a wave size on every release.
+func WaveFeatures(wave uint8) string {
+	return "+wavefrontsize" + strconv.Itoa(int(wave)) + ",-wavefrontsize" + strconv.Itoa(32+64-int(wave))
+}
