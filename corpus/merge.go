@@ -49,12 +49,11 @@ func Merge(dirs []string) (*result.Report, error) {
 // readParts sorts the parts, so that the order of the folders cannot matter.
 func readParts(dirs []string) (parts []part, unfinished []string, err error) {
 	for _, dir := range dirs {
-		info, err := os.Stat(dir)
-		if err != nil {
-			return nil, nil, fmt.Errorf("cannot read %s: %w", dir, withoutPath(err))
-		}
 		path := dir
-		if info.IsDir() {
+		if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+			unfinished = append(unfinished, dir+" does not exist")
+			continue
+		} else if err == nil && info.IsDir() {
 			path = filepath.Join(dir, reportFile)
 		}
 		p := part{dir, &result.Report{}}
