@@ -119,6 +119,7 @@ func missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("DIFFTEST_REQUIRE_TOOLS") == "1" {
 		t.Fatalf("%s, and DIFFTEST_REQUIRE_TOOLS=1", what)
+	} else {
+		t.Skip(what)
 	}
-	t.Skip(what)
 }
