@@ -33,3 +33,13 @@ type Result struct {
 func (t *Toolchain) Run(ctx context.Context, cases []*prog.Func) ([]Result, error) {
 	return nil, errors.New("llvm: no printer yet")
 }
+
+// RunPacked is Run with neighbours of equal settings in one function.
+func (t *Toolchain) RunPacked(ctx context.Context, cases []*prog.Func, arena *prog.Arena) ([]Result, error) {
+	return t.Run(ctx, cases)
+}
+
+// FirstFailure returns the first case that fails, or -1.
+func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Result, error) {
+	return -1, Result{}, errors.New("llvm: no printer yet")
+}

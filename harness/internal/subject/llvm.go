@@ -2,6 +2,7 @@ package subject
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
@@ -16,6 +17,19 @@ type Build struct {
 
 // LLVM returns the subject for a build, named by its version.
 func LLVM(tools *llvm.Toolchain) *Build { return &Build{tools, "llvm-" + tools.Version} }
+
+// Builds returns a subject for each build. Builds of one version are told apart by a number: llvm-22.1.8#2.
+func Builds(all []*llvm.Toolchain) []*Build {
+	builds := make([]*Build, len(all))
+	seen := map[string]int{}
+	for i, tools := range all {
+		builds[i] = LLVM(tools)
+		if seen[tools.Version]++; seen[tools.Version] > 1 {
+			builds[i].name += "#" + strconv.Itoa(seen[tools.Version])
+		}
+	}
+	return builds
+}
 
 // Name implements Subject.
 func (b *Build) Name() string { return b.name }
@@ -35,6 +49,26 @@ func (b *Build) Rewrite(ctx context.Context, cases []*prog.Func) ([]Output, erro
 	return outputs(cases, results), err
 }
 
+// RewritePacked implements Subject.
+func (b *Build) RewritePacked(ctx context.Context, cases []*prog.Func) ([]Output, error) {
+	return b.RewriteInto(ctx, cases, new(prog.Arena))
+}
+
+// RewriteInto is RewritePacked with outputs that live in the arena.
+func (b *Build) RewriteInto(ctx context.Context, cases []*prog.Func, arena *prog.Arena) ([]Output, error) {
+	results, err := b.Tools.RunPacked(ctx, cases, arena)
+	return outputs(cases, results), err
+}
+
+// FirstFailure implements Subject.
+func (b *Build) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Output, error) {
+	i, r, err := b.Tools.FirstFailure(ctx, cases)
+	if i < 0 || err != nil {
+		return -1, Output{}, err
+	}
+	return i, output(cases[i], r), nil
+}
+
 var verdicts = [...]result.Verdict{
 	llvm.Rejected: result.Unsupported, llvm.Unreadable: result.Unsupported, llvm.NotRun: result.Unsupported,
 	llvm.Invalid: result.Invalid, llvm.Crashed: result.Crash, llvm.TimedOut: result.Timeout,
@@ -43,10 +77,36 @@ var verdicts = [...]result.Verdict{
 func outputs(cases []*prog.Func, results []llvm.Result) []Output {
 	outs := make([]Output, len(results))
 	for i, r := range results {
-		outs[i] = Output{
-			After: r.After, Settled: r.Status != llvm.Done, Verdict: verdicts[r.Status],
-			Reason: r.Reason, Message: r.Message, Rejected: r.Status == llvm.Rejected,
-		}
+		outs[i] = output(cases[i], r)
 	}
 	return outs
+}
+
+func output(before *prog.Func, r llvm.Result) Output {
+	if r.Status == llvm.Done {
+		return encodable(before, r.After)
+	}
+	return Output{
+		After: r.After, Settled: true, Verdict: verdicts[r.Status],
+		Reason: r.Reason, Message: r.Message, Rejected: r.Status == llvm.Rejected,
+	}
+}
+
+// encodable condemns an output for which no machine code exists. Older verifiers let some of those pass.
+func encodable(before, after *prog.Func) Output {
+	if reason := unencodable(after); reason != "" && unencodable(before) == "" {
+		return Output{After: after, Settled: true, Verdict: result.Invalid, Reason: reason}
+	}
+	return Output{After: after}
+}
+
+func unencodable(f *prog.Func) string {
+	if f.Lang == prog.MIR {
+		for i := range f.Insts {
+			if reason := f.Unencodable(&f.Insts[i]); reason != "" {
+				return reason
+			}
+		}
+	}
+	return ""
 }

@@ -22,6 +22,12 @@ type Subject interface {
 	// more than one; they may differ in pass and processor, and are left as they are. A crash or a hang is an Output:
 	// the error is for a tool that cannot be started, or for the end of ctx.
 	Rewrite(ctx context.Context, cases []*prog.Func) ([]Output, error)
+	// RewritePacked is Rewrite at several times the speed, with neighbours of equal settings in one function. In rare
+	// cases a neighbour changes an output, so a failure needs to be confirmed by Rewrite.
+	RewritePacked(ctx context.Context, cases []*prog.Func) ([]Output, error)
+	// FirstFailure returns the first case that the subject crashes on, hangs on or makes invalid, or -1. It costs one
+	// process where Rewrite costs one for each failure. The cases are of one pass.
+	FirstFailure(ctx context.Context, cases []*prog.Func) (int, Output, error)
 }
 
 // Output is what a subject made of one case.
