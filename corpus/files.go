@@ -74,7 +74,7 @@ func reduceScript(f *result.Finding) string {
 	}
 	usage := "llvm-reduce --test=./interesting.sh original" + f.Extension()
 	if f.Language == "mir" {
-		usage += " -mtriple=amdgcn -mcpu=PROCESSOR"
+		usage += " -mtriple=amdgcn -mcpu=" + shellescape.StripUnsafe(f.CPU)
 	}
 	return fmt.Sprintf(`#!/bin/sh
 # Exits 0 while the file still shows this finding. DIFFTEST names the program, if it is not on PATH.

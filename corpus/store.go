@@ -122,7 +122,7 @@ func (s *Store) save(f *result.Finding) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // readers skip what is left behind
+	defer os.RemoveAll(scratch)
 	staged := filepath.Join(scratch, "new")
 	if err := writeFolder(staged, files); err != nil {
 		return err

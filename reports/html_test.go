@@ -52,9 +52,10 @@ func parseHTML(t *testing.T, text string) *html.Node {
 func outline(document *html.Node) string {
 	var out strings.Builder
 	for node := range document.Descendants() {
-		if node.Type == html.TextNode {
+		switch node.Type {
+		case html.TextNode:
 			out.WriteString(node.Data)
-		} else if node.Type == html.ElementNode {
+		case html.ElementNode:
 			out.WriteString("<" + node.Data)
 			for _, attribute := range node.Attr {
 				out.WriteString(" " + attribute.Key + "=" + attribute.Val)
