@@ -84,8 +84,8 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 		}
 		addSuite(flat(subject.Name), subject.ToolCPUSeconds, cases)
 	}
-	if r.Judged() == 0 { // a run of skips alone would show green
-		addSuite("difftest", 0, []junitCase{{Name: "run", Class: "difftest", Error: &junitProblem{Message: "nothing could be judged"}}})
+	if problem := untested(r); problem != "" { // a run of skips alone would show green
+		addSuite("difftest", 0, []junitCase{{Name: "run", Class: "difftest", Error: &junitProblem{Message: problem}}})
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	fmt.Fprintf(w, "%s%s\n", xml.Header, text)

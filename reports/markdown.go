@@ -19,7 +19,7 @@ const (
 func writeMarkdown(w io.Writer, r *result.Report) {
 	causes := causesOf(r)
 	text, _ := outcome(r, causes)
-	blocks := []string{fmt.Sprintf("# difftest: %s\n\n%s. %s\n\n", text, escapeMarkdown(description(r)), notOnGPU)}
+	blocks := []string{fmt.Sprintf("# difftest: %s\n\n%s. %s\n\n", escapeMarkdown(text), escapeMarkdown(description(r)), notOnGPU)}
 	for _, s := range pageSections(r, findingSections(r, causes)) {
 		blocks = append(blocks, markdownSection(s))
 	}

@@ -51,6 +51,14 @@ func TestStrictFailsLicensedFindings(t *testing.T) {
 	wantInOrder(t, render(t, Table, r), "== 11111111 licensed", "licence: snan", "3 new findings")
 }
 
+func TestEngineDoesNotCoverForAnIdleLLVM(t *testing.T) {
+	r := sample()
+	r.Findings, r.Subjects[3].Counts = nil, result.Counts{result.Unsupported: 1000}
+	for _, format := range []Format{Table, JUnit, Markdown, HTML} {
+		wantInOrder(t, render(t, format, r), "nothing could be judged under llvm-22.1.0")
+	}
+}
+
 func TestCheckListsFunctions(t *testing.T) {
 	r := &result.Report{Check: true, Cases: 2, Subjects: []result.Subject{{
 		Name: "llvm-22.1.8", Counts: result.Counts{result.Agrees: 1, result.Unsupported: 1},

@@ -88,8 +88,8 @@ func outcome(r *result.Report, causes []cause) (text string, good bool) {
 	switch n := len(withStanding(causes, fresh)); {
 	case n > 0:
 		text = plural(n, "new finding")
-	case r.Judged() == 0:
-		text = "nothing could be judged"
+	case untested(r) != "":
+		text = untested(r)
 	default:
 		text, good = "nothing new fails", true
 	}
@@ -100,6 +100,17 @@ func outcome(r *result.Report, causes []cause) (text string, good bool) {
 		text += fmt.Sprintf(", %d known but gone", len(r.Gone))
 	}
 	return text, good
+}
+
+// untested says what the run left wholly unjudged, if anything.
+func untested(r *result.Report) string {
+	if r.Judged() == 0 {
+		return "nothing could be judged"
+	}
+	if idle := r.Idle(); len(idle) > 0 {
+		return flat("nothing could be judged under " + strings.Join(idle, ", "))
+	}
+	return ""
 }
 
 func verdictSection(r *result.Report) section {

@@ -98,3 +98,15 @@ func (r *Report) Judged() int {
 	}
 	return total
 }
+
+// Idle names the subjects of a campaign that judged no case. Our engine always runs, and must not make a run look
+// green whose LLVM tested nothing.
+func (r *Report) Idle() []string {
+	var names []string
+	for i := range r.Subjects {
+		if !r.Check && r.Subjects[i].Counts.Judged() == 0 {
+			names = append(names, r.Subjects[i].Name)
+		}
+	}
+	return names
+}
