@@ -21,7 +21,7 @@ type child struct {
 
 func (c *Command) prepare() *exec.Cmd {
 	// Callers watch their own context, since they must kill the group and not just its leader.
-	cmd := exec.CommandContext(context.Background(), c.Path, c.Args...) //nolint:gosec // Running the user's tools is this package's job.
+	cmd := exec.CommandContext(context.Background(), c.Path, c.Args...)
 	cmd.Dir = c.Dir
 	if len(c.Env) > 0 {
 		cmd.Env = append(cmd.Environ(), c.Env...)

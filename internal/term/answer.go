@@ -19,4 +19,6 @@ type Answer struct {
 	// Model holds, for Sat, a column for each variable below the goal. Evaluated on them, the goal
 	// is true in at least one slot.
 	Model map[Term]*Column
+	// Reason says, for Unknown, why there is no better answer.
+	Reason string
 }

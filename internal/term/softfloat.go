@@ -91,10 +91,12 @@ func (f *format) round(sign, mant uint64, exp int, r Round) uint64 {
 // roundShift returns the magnitude mant / 2^drop, rounded. Neither mant nor drop is 0.
 func roundShift(mant uint64, drop uint, negative bool, mode Rounding) uint64 {
 	const oneHalf = 1 << 63
-	kept, rest := mant>>drop, mant<<((64-drop)&63)
 	if drop > 64 {
-		rest = 1
+		mant, drop = 1, 64
 	}
+	// Keep the counts masked. Go 1.26 on amd64 shares an unmasked shift's own comparison with 64 with
+	// the test above, and overwrites its flags in between.
+	kept, rest := mant>>1>>((drop-1)&63), mant<<((64-drop)&63)
 	switch mode {
 	case NearestEven:
 		return kept + bit(rest > oneHalf-kept&1)
