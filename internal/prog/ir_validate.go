@@ -1,3 +1,295 @@
 package prog
 
-func validateIR(*Func) error { return nil }
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func validateIR(f *Func) error {
+	c := irChecker{f: f, release: min(f.Release, NewestRelease)}
+	if c.release == 0 {
+		c.release = NewestRelease
+	}
+	var few [256]bool
+	defined := few[:]
+	if len(f.Values) > len(few) {
+		defined = make([]bool, len(f.Values))
+	}
+	if reason := c.header(); reason != "" {
+		return &Invalid{Reason: reason}
+	}
+	for id := range f.Params {
+		defined[id] = true
+	}
+	for i := range f.Insts {
+		in := &f.Insts[i]
+		if reason := c.instruction(in, defined); reason != "" {
+			return &Invalid{Inst: i, Reason: in.Op.String() + " " + reason}
+		}
+		if name := in.Info().Name; (name == "ret" || name == "unreachable") != (i == len(f.Insts)-1) {
+			return &Invalid{Inst: i, Reason: "a function has one ret or unreachable, at its end"}
+		}
+	}
+	return nil
+}
+
+// irChecker's methods return what is wrong, or "".
+type irChecker struct {
+	f       *Func
+	release int
+}
+
+func (c *irChecker) lacks(what string) string {
+	return fmt.Sprintf("LLVM %d has no %s", c.release, what)
+}
+
+func (c *irChecker) header() string {
+	f := c.f
+	dynamic := func(m FormatMode) bool { return m.Input == Dynamic || m.Output == Dynamic }
+	switch {
+	case len(f.Insts) == 0 || f.Params > len(f.Values):
+		return "the function is empty"
+	case c.release < f.Target.CPU.Since():
+		return c.lacks(f.Target.CPU.String())
+	case c.release < DynamicDenormalSince && (dynamic(f.Mode.F32) || dynamic(f.Mode.F16F64)):
+		return c.lacks("dynamic denormal mode")
+	case c.release < 12 && f.CallConv == "amdgpu_gfx", c.release < 17 && strings.HasPrefix(f.CallConv, "amdgpu_cs_chain"):
+		return c.lacks(f.CallConv)
+	case strings.HasSuffix(f.CallConv, "_kernel") && !f.Return.Type.IsVoid():
+		return "a kernel returns void"
+	}
+	for i := range f.Params {
+		if v := &f.Values[i]; !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.In(c.release) {
+			return c.lacks("such attribute for a parameter of type " + v.Type.String())
+		}
+	}
+	if v := &f.Return; !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.In(c.release) {
+		return c.lacks("such attribute for a result of type " + v.Type.String())
+	}
+	return ""
+}
+
+func (a Attrs) suit(t Type) bool {
+	if a == (Attrs{}) {
+		return true
+	}
+	return !t.IsVoid() &&
+		(a.NoFPClass == 0 || a.NoFPClass < 1<<10 && t.Elem.IsFloat() && !t.IsStruct()) &&
+		(a.Lo == a.Hi || t.Elem.IsInt() && !t.IsStruct() && (a.Lo|a.Hi)>>t.Elem.Bits() == 0)
+}
+
+func (c *irChecker) instruction(in *Inst, defined []bool) string {
+	info := in.Info()
+	switch {
+	case info.Lang() != IR:
+		return "is not IR"
+	case c.release < info.Since || c.release > info.Until:
+		return fmt.Sprintf("is not in LLVM %d", c.release)
+	case info.CPUs&c.f.Target.CPU == 0:
+		return "is not on " + c.f.Target.CPU.String()
+	case in.Flags != 0 && in.Flags&^in.AllowedFlags(c.release) != 0:
+		return fmt.Sprintf("cannot take these flags in LLVM %d", c.release)
+	}
+	for i := range in.Args {
+		o := &in.Args[i]
+		if reason := c.operand(o, defined); reason != "" {
+			return fmt.Sprintf("has %s as operand %d", reason, i+1)
+		}
+		if (o.Type.Elem == Pointer) != (i == 1 && info.Name == "store") {
+			return fmt.Sprintf("cannot take %s as operand %d", o.Type, i+1)
+		}
+	}
+	if reason := c.result(in, defined); reason != "" {
+		return reason
+	}
+	if info.Is(Variadic) {
+		if !c.fitsVariadic(in) {
+			return "cannot take these operands"
+		}
+		return ""
+	}
+	return c.signature(in)
+}
+
+func (c *irChecker) operand(o *Operand, defined []bool) string {
+	t := o.Type
+	compound := t.Lanes != 0 || t.IsStruct()
+	switch {
+	case t.IsVoid() || t.Lanes > MaxLanes:
+		return "a value without a type"
+	case o.Kind == Virtual:
+		if o.ID < 0 || int(o.ID) >= len(c.f.Values) || !defined[o.ID] {
+			return "a value that is not yet defined"
+		}
+		if c.f.Values[o.ID].Type != t {
+			return "a value of another type"
+		}
+	case o.Kind == Poison && c.release < PoisonSince:
+		return fmt.Sprintf("poison, which LLVM %d lacks,", c.release)
+	case o.Kind == Undef, o.Kind == Poison:
+	case o.Kind == Imm && !compound && o.Imm>>t.Elem.Bits() == 0 && (t.Elem != Pointer || o.Imm == 0):
+	case o.Kind == Aggregate && compound && o.ID >= 0 && int(o.ID)+t.Scalars() <= len(c.f.Elems):
+		elems := c.f.Elements(*o)
+		for i := range elems {
+			if elems[i].Kind == Virtual || elems[i].Type != t.ScalarAt(i).Type() {
+				return "a constant with a bad element"
+			}
+			if reason := c.operand(&elems[i], defined); reason != "" {
+				return reason
+			}
+		}
+	default:
+		return "a malformed constant"
+	}
+	return ""
+}
+
+func (c *irChecker) result(in *Inst, defined []bool) string {
+	d := &in.Defs[0]
+	if len(in.Info().Results) == 0 {
+		if d.Kind != None {
+			return "has no result"
+		}
+		return ""
+	}
+	if d.Kind != Virtual || d.ID < 0 || int(d.ID) >= len(c.f.Values) || defined[d.ID] {
+		return "must define a new value"
+	}
+	defined[d.ID] = true
+	switch v := &c.f.Values[d.ID]; {
+	case v.Type != d.Type || d.Type.IsVoid():
+		return "defines a value of another type"
+	case v.Attrs == Attrs{}:
+	case in.Info().Unit != Intrinsic || !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.OnCallIn(c.release, v.Type):
+		return fmt.Sprintf("cannot have these attributes in LLVM %d", c.release)
+	}
+	return ""
+}
+
+func (c *irChecker) fitsVariadic(in *Inst) bool {
+	args, result := in.Args, in.Defs[0].Type
+	isVector := func(t Type) bool { return t.Lanes != 0 && !t.IsStruct() }
+	isIndex := func(t Type) bool { return t.Elem.IsInt() && t == t.Elem.Type() }
+	switch in.Info().Name {
+	case "ret":
+		return len(args) == 0 && c.f.Return.Type.IsVoid() || len(args) == 1 && args[0].Type == c.f.Return.Type
+	case "store":
+		return len(args) == 2 && in.Index&(in.Index-1) == 0
+	case "extractelement":
+		return len(args) == 2 && isVector(args[0].Type) && isIndex(args[1].Type) && result == args[0].Type.Elem.Type()
+	case "insertelement":
+		return len(args) == 3 && isVector(result) && args[0].Type == result && args[1].Type == result.Elem.Type() && isIndex(args[2].Type)
+	case "shufflevector":
+		return len(args) == 3 && isVector(args[0].Type) && args[1].Type == args[0].Type && isVector(result) &&
+			result.Elem == args[0].Type.Elem && args[2].Type == result.With(32) && c.isShuffleMask(args[2], 2*args[0].Type.Len())
+	case "extractvalue":
+		return len(args) == 1 && args[0].Type.IsStruct() && in.Index < 2 && result == args[0].Type.Field(int(in.Index))
+	case "insertvalue":
+		return len(args) == 2 && result.IsStruct() && args[0].Type == result && in.Index < 2 && args[1].Type == result.Field(int(in.Index))
+	}
+	return true
+}
+
+func (c *irChecker) isShuffleMask(mask Operand, choices int) bool {
+	if mask.Kind != Aggregate {
+		return mask.Kind != Virtual
+	}
+	return !slices.ContainsFunc(c.f.Elements(mask), func(o Operand) bool { return o.Kind == Imm && o.Imm >= uint64(choices) })
+}
+
+func (c *irChecker) signature(in *Inst) string {
+	info := in.Info()
+	if len(in.Args) != len(info.Sources) {
+		return fmt.Sprintf("takes %d operands", len(info.Sources))
+	}
+	t, u := in.Overloaded()
+	for i, slot := range info.Sources {
+		o := &in.Args[i]
+		oneCondition := slot.Number == BoolOfT && o.Type == Int(1)
+		if want := slot.TypeOf(t, u); o.Type != want && !oneCondition {
+			return fmt.Sprintf("needs %s as operand %d", want, i+1)
+		}
+		if slot.Role == Constant && o.Kind != Imm {
+			return fmt.Sprintf("needs a constant as operand %d (immarg)", i+1)
+		}
+	}
+	if len(info.Results) > 0 && in.Defs[0].Type != info.Results[0].TypeOf(t, u) {
+		return "does not return " + in.Defs[0].Type.String()
+	}
+	if !c.fitsOverloads(info, t, u) {
+		if u.IsVoid() {
+			return fmt.Sprintf("is not modelled for %s in LLVM %d", t, c.release)
+		}
+		return fmt.Sprintf("is not modelled for %s and %s in LLVM %d", t, u, c.release)
+	}
+	if !fitsDetails(in, t) {
+		return "cannot have this predicate or metadata"
+	}
+	return ""
+}
+
+func (c *irChecker) fitsOverloads(info *Info, t, u Type) bool {
+	if info.Name == "select" || info.Name == "freeze" {
+		return true
+	}
+	if !info.takes(info.T, t) || !info.takes(info.U, u) || c.release < info.SuffixSince && t != Int(32) {
+		return false
+	}
+	if info.Name == "bitcast" {
+		return t.Elem.Bits()*t.Len() == u.Elem.Bits()*u.Len()
+	}
+	if len(info.U) > 0 && t.Lanes != u.Lanes {
+		return false
+	}
+	switch info.Name {
+	case "trunc", "fptrunc":
+		return t.Elem.Bits() > u.Elem.Bits()
+	case "zext", "sext", "fpext":
+		return t.Elem.Bits() < u.Elem.Bits()
+	case "llvm.bswap":
+		return t.Elem.Bits()%16 == 0
+	case "llvm.scmp", "llvm.ucmp":
+		return u.Elem > 1
+	case "llvm.amdgcn.exp.compr":
+		return t.Lanes == 2
+	}
+	return true
+}
+
+// takes reports whether an overloaded type is one of a row's list. Outside
+// llvm.amdgcn, one integer stands for those of any width.
+func (info *Info) takes(list []Scalar, t Type) bool {
+	switch {
+	case len(list) == 0:
+		return true
+	case t.IsStruct() || t.Lanes != 0 && !info.Vectors:
+		return false
+	case slices.Contains(list, t.Elem):
+		return true
+	}
+	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Name == "llvm.amdgcn.icmp"
+	return anyWidth && t.Elem.IsInt() && slices.ContainsFunc(list, Scalar.IsInt)
+}
+
+func fitsDetails(in *Inst, t Type) bool {
+	switch in.Info().Name {
+	case "icmp":
+		return EQ <= in.Pred && in.Pred <= SLE
+	case "fcmp":
+		return in.Pred <= Equal|Greater|Less|Unordered
+	case "llvm.is.fpclass":
+		return in.Args[1].Imm < 1<<10
+	case "llvm.read_register":
+		return in.Text == "" || in.Text == "exec" || in.Text == "exec_lo" && t == Int(32)
+	case "llvm.experimental.constrained.ldexp":
+		rounding, exceptions, _ := strings.Cut(in.Text, ",")
+		return in.Text == "" || slices.Contains(roundingWords, rounding) && slices.Contains(exceptionWords, exceptions)
+	}
+	return true
+}
+
+var (
+	roundingWords  = strings.Fields("round.dynamic round.tonearest round.downward round.upward round.towardzero round.tonearestaway")
+	exceptionWords = strings.Fields("fpexcept.ignore fpexcept.maytrap fpexcept.strict")
+)

@@ -1,0 +1,125 @@
+package ir
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/difftest/difftest/internal/prog"
+)
+
+// IR writes a half or a float as the double of the same value. The conversions
+// here shift bits, since the host's would quiet a signalling NaN.
+
+const (
+	doubleFraction = 52
+	doubleBias     = 1023
+	doubleMaxExp   = 0x7ff
+	doubleSign     = 1 << 63
+	doubleInf      = doubleMaxExp << doubleFraction
+	doubleQuiet    = 1 << (doubleFraction - 1)
+)
+
+// float converts the current token, without passing it.
+func (r *reader) float(t prog.Scalar) (uint64, bool) {
+	text := r.tok.text
+	digits, raw := strings.CutPrefix(text, "f0x")
+	if !raw && t == prog.Half {
+		digits, raw = strings.CutPrefix(text, "0xH")
+	}
+	if raw {
+		n, err := strconv.ParseUint(digits, 16, t.Bits())
+		return n, err == nil
+	}
+	double, ok := parseDouble(text)
+	if !ok {
+		return 0, false
+	}
+	n, exact := narrow(double, t)
+	if !exact {
+		r.fail(shorten(text) + " is not exactly a " + t.String() + "; write the bits of the double in hexadecimal")
+	}
+	return n, true
+}
+
+func parseDouble(text string) (uint64, bool) {
+	if digits, hex := strings.CutPrefix(text, "0x"); hex {
+		n, err := strconv.ParseUint(digits, 16, 64)
+		return n, err == nil
+	}
+	switch text {
+	case "+inf":
+		return doubleInf, true
+	case "-inf":
+		return doubleSign | doubleInf, true
+	case "+qnan":
+		return doubleInf | doubleQuiet, true
+	case "-qnan":
+		return doubleSign | doubleInf | doubleQuiet, true
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	return math.Float64bits(x), (err == nil || math.IsInf(x, 0)) && strings.Contains(text, ".")
+}
+
+// narrow returns a double's bits as a t, and whether nothing was lost.
+func narrow(double uint64, t prog.Scalar) (n uint64, exact bool) {
+	if t == prog.Double {
+		return double, true
+	}
+	fraction, bias := 23, 127
+	if t == prog.Half {
+		fraction, bias = 10, 15
+	}
+	sign, maxExp := double>>63<<(t.Bits()-1), 2*bias+1
+	exp, mantissa := int(double>>doubleFraction&doubleMaxExp), double&(1<<doubleFraction-1)
+	drop := doubleFraction - fraction
+	switch biased := exp - doubleBias + bias; {
+	case exp == 0:
+		return sign, mantissa == 0
+	case exp == doubleMaxExp:
+		exp = maxExp
+	case biased >= maxExp:
+		return 0, false
+	case biased <= 0:
+		exp, mantissa, drop = 0, mantissa|1<<doubleFraction, drop+1-biased
+	default:
+		exp = biased
+	}
+	return sign | uint64(exp)<<fraction | mantissa>>drop, mantissa>>drop<<drop == mantissa
+}
+
+// widen returns the bits of the double that equals a float.
+func widen(float uint32) uint64 {
+	if float>>23&0xff == 0xff {
+		return uint64(float>>31)<<63 | doubleInf | uint64(float&(1<<23-1))<<(doubleFraction-23)
+	}
+	return math.Float64bits(float64(math.Float32frombits(float)))
+}
+
+// appendFloat prints as LLVM does: in decimal if six digits are exact, else as bits.
+func appendFloat(b []byte, n uint64, t prog.Scalar) []byte {
+	switch t {
+	case prog.Half:
+		return appendHex(append(b, "0xH"...), n, 4)
+	case prog.Float:
+		n = widen(uint32(n))
+	}
+	if n&doubleInf != doubleInf {
+		var buffer [24]byte
+		x := math.Float64frombits(n)
+		text := strconv.AppendFloat(buffer[:0], x, 'e', 5, 64)
+		if back, err := strconv.ParseFloat(string(text), 64); err == nil && back == x {
+			digits := len("1.00000") + int(n>>63)
+			return append(append(append(b, text[:digits]...), '0'), text[digits:]...)
+		}
+	}
+	return appendHex(append(b, "0x"...), n, (bits.Len64(n)+3)/4)
+}
+
+func appendHex(b []byte, n uint64, digits int) []byte {
+	for i := digits - 1; i >= 0; i-- {
+		b = append(b, "0123456789ABCDEF"[n>>(4*i)&15])
+	}
+	return b
+}
