@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
@@ -90,13 +91,20 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	}
 	file := &File{Name: name, Lang: language(name, text), Release: source.Known(opts.Release), Text: text, Runs: readRuns(text)}
 	run := file.mainRun()
+	if run.CPU == "" {
+		run.CPU, run.Line = moduleCPU(text, run.Line)
+	}
 	target, modelled := run.Target()
 	if opts.Target.CPU != 0 {
 		target, modelled = prog.Target{CPU: opts.Target.CPU, Wave: run.Wave}, true
 	}
 	target.Wave = cmp.Or(opts.Target.Wave, target.Wave)
 
-	file.Entries, err = read(file.Lang, name, text, source.Options{Release: opts.Release, Target: target, Arena: opts.Arena}.WithDefaults())
+	read := ir.Read
+	if file.Lang == prog.MIR {
+		read = mir.Read
+	}
+	file.Entries, err = read(name, text, source.Options{Release: opts.Release, Target: target, Arena: opts.Arena}.WithDefaults())
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +118,17 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 		}
 	}
 	return file, nil
+}
+
+// moduleCPU returns the processor that the module's own triple names, if any,
+// and the line of that triple or else the given one.
+func moduleCPU(text []byte, line int) (string, int) {
+	before, rest, _ := bytes.Cut(text, []byte(`target triple = "`))
+	triple, _, _ := bytes.Cut(rest, []byte(`"`))
+	if cpu := source.TripleCPU(string(triple)); cpu != "" {
+		return cpu, 1 + bytes.Count(before, []byte{'\n'})
+	}
+	return "", line
 }
 
 func defaultPass(lang prog.Lang) string {

@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
@@ -22,9 +23,13 @@ type Run struct {
 	Pass string // empty if it names none; several are joined by commas
 }
 
-// Target returns the run's processor, gfx900 if it names none, and whether it is modelled.
+// Target returns the run's processor and whether it is modelled. If it names
+// none, that is the oldest with its wave size.
 func (r Run) Target() (prog.Target, bool) {
 	cpu, modelled := prog.ParseCPU(r.CPU)
+	if r.CPU == "" && r.Wave == 32 {
+		cpu = prog.GFX1010
+	}
 	opts := source.Options{Target: prog.Target{CPU: cpu, Wave: r.Wave}}
 	return opts.WithDefaults().Target, modelled || r.CPU == "" || r.CPU == "generic"
 }
@@ -180,7 +185,8 @@ func Tool(lang prog.Lang) string {
 // of such functions to standard output. They do not name the input.
 func RunArgs(s prog.Setting, release int) []string {
 	args := []string{"-mtriple=amdgcn--", "-mcpu=" + s.Target.CPU.String()}
-	if s.Target != prog.DefaultTarget(s.Target.CPU) {
+	// Printed IR names its own wave size, and -mattr would override every function's.
+	if s.Lang == prog.MIR && s.Target != prog.DefaultTarget(s.Target.CPU) {
 		args = append(args, "-mattr="+source.WaveFeatures(s.Target.Wave))
 	}
 	pass := s.Pass
@@ -215,7 +221,7 @@ func Comment(lang prog.Lang) string {
 // ValueName returns the name of f.Values[id] as it is printed, with its %.
 func ValueName(f *prog.Func, id int) string {
 	if f.Lang == prog.IR {
-		return irValueName(f, id)
+		return ir.ValueName(f, id)
 	}
 	if name := f.Values[id].Name; name != "" {
 		return "%" + name
