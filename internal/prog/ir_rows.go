@@ -12,7 +12,7 @@ type Overloads struct {
 	T, U []Scalar
 	// Vectors is set if T and U may be vectors, of one length.
 	Vectors bool
-	// Suffix lists the types that follow an intrinsic's name: "T", "TU" or "UT".
+	// Suffix lists the types that follow an intrinsic's name: "T", "TT", "TU" or "UT".
 	// Releases before SuffixSince have no suffix.
 	Suffix      string
 	SuffixSince int
@@ -255,8 +255,8 @@ func amdgcnRows() []Info {
 		amdgcn("sad.hi.u8", "sad_hi8", i32x3, Hardware),
 		amdgcn("sad.u16", "sad16", i32x3, Hardware),
 		amdgcn("msad.u8", "msad8", i32x3, Hardware),
-		amdgcn("s.wqm", "wqm", "T = T:s", words, since(18), Hardware),
-		amdgcn("s.quadmask", "quadmask", "T = T:s", words, since(18), Hardware),
+		amdgcn("s.wqm", "wqm", "T = T:s", words, suffix("TT", 0), since(18), Hardware),
+		amdgcn("s.quadmask", "quadmask", "T = T:s", words, suffix("TT", 0), since(18), Hardware),
 		amdgcn("s.bitreplicate", "bitreplicate", "i64 = i32:s", since(18)),
 
 		// From 18 on, LLVM reads this one as llvm.ldexp.

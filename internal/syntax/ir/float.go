@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -107,14 +108,40 @@ func appendFloat(b []byte, n uint64, t prog.Scalar) []byte {
 	}
 	if n&doubleInf != doubleInf {
 		var buffer [24]byte
-		x := math.Float64frombits(n)
+		x := math.Abs(math.Float64frombits(n))
 		text := strconv.AppendFloat(buffer[:0], x, 'e', 5, 64)
-		if back, err := strconv.ParseFloat(string(text), 64); err == nil && back == x {
-			digits := len("1.00000") + int(n>>63)
+		if readsAs(text, x) && uint16(n) != 0 { // so long a fraction is no exact decimal
+			text = sixDigits(x).Append(buffer[:0], 'e', 5)
+		}
+		if readsAs(text, x) {
+			if n&doubleSign != 0 {
+				b = append(b, '-')
+			}
+			const digits = len("1.00000")
 			return append(append(append(b, text[:digits]...), '0'), text[digits:]...)
 		}
 	}
 	return appendHex(append(b, "0x"...), n, (bits.Len64(n)+3)/4)
+}
+
+func readsAs(text []byte, x float64) bool {
+	back, err := strconv.ParseFloat(string(text), 64)
+	return err == nil && back == x
+}
+
+// sixDigits returns what LLVM rounds to six digits in place of x. It first cuts
+// off all but about twenty bits' worth of digits, so it sometimes rounds down.
+func sixDigits(x float64) *big.Float {
+	exact := new(big.Rat).SetFloat64(x)
+	power := func(base, n int) *big.Int {
+		return new(big.Int).Exp(big.NewInt(int64(base)), big.NewInt(int64(n)), nil)
+	}
+	places := exact.Denom().BitLen() - 1
+	digits := new(big.Int).Mul(exact.Num(), power(5, places))
+	cut := power(10, max(digits.BitLen()-20, 0)*59/196)
+	digits.Mul(digits.Quo(digits, cut), cut)
+	digits.Add(digits, new(big.Int).Rsh(cut, 4)) // a tie goes up
+	return new(big.Float).SetRat(exact.SetFrac(digits, power(10, places)))
 }
 
 func appendHex(b []byte, n uint64, digits int) []byte {

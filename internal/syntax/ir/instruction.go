@@ -171,6 +171,7 @@ func (r *reader) operandList(in *prog.Inst, first prog.Type) prog.Type {
 	case "select":
 		return second
 	case "shufflevector":
+		settleMask(r.f, &r.args[2])
 		return third.With(first.Elem)
 	}
 	return first

@@ -47,6 +47,10 @@ func TestLLVMTakesEveryRow(t *testing.T) {
 		funcs := rowSamples(release)
 		input := ir.Append(nil, funcs, release)
 		output := runOpt(t, release, "verify", input)
+		known := map[string]bool{}
+		for _, m := range regexp.MustCompile(`(?m)^declare .*(@llvm\S*\().*#\d+$`).FindAllSubmatch(output, -1) {
+			known[string(m[1])] = true
+		}
 		for i, back := range mustRead(t, string(output), release) {
 			if got, want := ir.AppendInst(nil, back, 0, release), string(ir.AppendInst(nil, funcs[i], 0, release)); string(got) != want {
 				// The upgrade keeps neither flags nor attributes.
@@ -57,14 +61,12 @@ func TestLLVMTakesEveryRow(t *testing.T) {
 		}
 		// LLVM takes an unknown name for a plain function, but gives attributes only to an intrinsic.
 		for _, m := range regexp.MustCompile(`(?m)^declare .*(@llvm\S*\()`).FindAllStringSubmatch(upgraded(string(input), release), -1) {
-			if !regexp.MustCompile(`(?m)^declare .*` + regexp.QuoteMeta(m[1]) + `.*#\d+$`).Match(declarations(output)) {
+			if !known[m[1]] {
 				t.Errorf("LLVM does not know %s", m[0])
 			}
 		}
 	})
 }
-
-func declarations(module []byte) []byte { return module[bytes.Index(module, []byte("\ndeclare ")):] }
 
 func TestLLVMTakesEveryFeature(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {

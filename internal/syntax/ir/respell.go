@@ -26,12 +26,37 @@ func Respell(f *prog.Func, release int) *prog.Func {
 	for i := range f.Insts {
 		in := &f.Insts[i]
 		weaken(in.Args)
+		if in.Info().Name == "shufflevector" {
+			settleMask(f, &in.Args[2])
+		}
 		in.Flags &^= in.FlagsAfter(f.Release)
 		if d := in.Defs[0]; d.Kind == prog.Virtual {
 			f.Values[d.ID].Attrs = f.Values[d.ID].Attrs.OnCallIn(f.Release, d.Type)
 		}
 	}
 	return f
+}
+
+// poisonMaskSince is the first release in which a shuffle's unchosen lane is poison.
+const poisonMaskSince = 17
+
+// settleMask gives a shuffle's unchosen lanes their meaning in f's release.
+// LLVM keeps no difference between undef and poison there.
+func settleMask(f *prog.Func, mask *prog.Operand) {
+	unchosen := prog.Undef
+	if f.Release >= poisonMaskSince {
+		unchosen = prog.Poison
+	}
+	switch mask.Kind {
+	case prog.Undef, prog.Poison:
+		mask.Kind = unchosen
+	case prog.Aggregate:
+		for i, lane := range f.Elements(*mask) {
+			if lane.Kind != prog.Imm {
+				f.Elements(*mask)[i].Kind = unchosen
+			}
+		}
+	}
 }
 
 // Unspellable returns what keeps a valid function from being printed for a release, or "".
