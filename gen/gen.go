@@ -3,6 +3,8 @@ package gen
 
 import (
 	"github.com/difftest/difftest/gen/internal/choice"
+	"github.com/difftest/difftest/gen/internal/irgen"
+	"github.com/difftest/difftest/gen/internal/mirgen"
 	"github.com/difftest/difftest/internal/prog"
 )
 
@@ -20,63 +22,77 @@ type Options struct {
 	CPUs prog.CPU
 	// Passes limits the passes; empty is all that the families aim at.
 	Passes []string
-	// Corpus holds valid functions to mutate. They are only read.
+	// Corpus holds functions to mutate. They are only read.
 	Corpus []*prog.Func
 }
 
 // Generator makes the cases of one seed. It is not safe for concurrent use.
 type Generator struct {
-	options Options
-	random  *choice.Random
+	seed      uint64
+	selection *selection
+	random    *choice.Random
+	maker     maker
+
+	run  uint64 // the run that plan belongs to, plus one
+	plan plan
 }
 
 // New returns a generator, or says why the options select nothing.
 func New(options Options) (*Generator, error) {
-	if options.Release == 0 {
-		options.Release = prog.NewestRelease
+	selection, err := newSelection(options)
+	if err != nil {
+		return nil, err
 	}
-	return &Generator{options, choice.NewRandom()}, nil
+	random := choice.NewRandom()
+	return &Generator{seed: options.Seed, selection: selection, random: random, maker: newMaker(random)}, nil
 }
 
-// Families returns the names that a case's Family can have.
-func Families() []string { return []string{"ldexp", "constant-fold"} }
-
 // Named returns the opcodes that Options.Only names one by one.
-func (g *Generator) Named() []prog.Op { return nil }
+func (g *Generator) Named() []prog.Op { return g.selection.named }
 
 // Case returns the case with that index, which depends on nothing else but the options.
 func (g *Generator) Case(index uint64, arena *prog.Arena) *prog.Func {
-	g.random.Restart(g.options.Seed, index)
-	return build(choice.Dice{Source: g.random}, index/RunLength%2 == 0, g.options.Release, arena)
+	if run := index / RunLength; g.run != run+1 {
+		// Steps of the golden ratio give each family its exact share, even of a short campaign.
+		const golden = 0x9e3779b97f4a7c15
+		g.random.Restart(^g.seed, run)
+		g.run, g.plan = run+1, g.selection.plan(g.maker.Dice, (run+g.seed*(golden>>17))*golden)
+	}
+	g.random.Restart(g.seed, index)
+	return g.maker.make(&g.plan, arena)
 }
 
-// FromBytes returns the case that data spells, for coverage-guided fuzzing.
+// FromBytes returns the case that data spells, for coverage-guided fuzzing. Any
+// data is a valid case. A release that is not known stands for the nearest one.
 func FromBytes(data []byte, release int) *prog.Func {
-	d := choice.Dice{Source: choice.NewBytes(data)}
-	return build(d, d.OneIn(2), release, new(prog.Arena))
+	m := newMaker(choice.NewBytes(data))
+	everything := everythingIn[min(max(release, prog.OldestRelease), prog.NewestRelease)]()
+	p := everything.plan(m.Dice, uint64(m.Below(256))<<56)
+	return m.make(&p, new(prog.Arena))
 }
 
-func build(d choice.Dice, ir bool, release int, arena *prog.Arena) *prog.Func {
+// maker holds a builder for each language, on one source of choices.
+type maker struct {
+	choice.Dice
+	ir  *irgen.Builder
+	mir *mirgen.Builder
+}
+
+func newMaker(source choice.Source) maker {
+	d := choice.Dice{Source: source}
+	return maker{d, irgen.New(d), mirgen.New(d)}
+}
+
+func (m *maker) make(p *plan, arena *prog.Arena) *prog.Func {
+	if len(p.parents) > 0 {
+		return m.mutant(p, arena)
+	}
 	f := arena.NewFunc()
-	f.Setting = prog.Setting{Target: prog.DefaultTarget(prog.GFX900), Mode: prog.DefaultMode(), Release: release}
-	emit := func(name string, flags prog.Flags, def prog.Operand, args ...prog.Operand) prog.Operand {
-		f.Insts = append(f.Insts, prog.Inst{Op: prog.MustOp(name), Flags: flags, Defs: [2]prog.Operand{def}, Args: arena.Operands(args...)})
-		return def
+	f.Setting, f.Family = p.setting, p.family.name
+	if p.family.ir != nil {
+		m.ir.Build(f, arena, p.family.ir, p.focus)
+	} else {
+		m.mir.Build(f, arena, p.family.mir, p.focus)
 	}
-	k := int64(d.Between(-2, 4))
-	if ir {
-		f.Family, f.Pass, f.Params = "ldexp", prog.InstCombine, 1
-		value := prog.Value{Type: prog.Float.Type()}
-		x := choice.Of(d, f.NewValue(value), prog.Const(value.Type, uint64(uint32(d.Bits()))))
-		emit("sink", 0, prog.Operand{}, emit("llvm.amdgcn.ldexp", 0, f.NewValue(value), x, prog.Const(prog.Int(32), uint64(k))))
-		emit("ret", 0, prog.Operand{})
-		return f
-	}
-	f.Lang, f.Family, f.Pass, f.LiveIns = prog.MIR, "constant-fold", prog.FoldOperands, append(f.LiveIns, prog.SGPR(4, 1))
-	value := prog.Value{Class: prog.SReg32}
-	x := emit("COPY", 0, f.NewValue(value), prog.Register(f.LiveIns[0]))
-	y := emit("S_MOV_B32", 0, f.NewValue(value), prog.Immediate(k))
-	op := choice.Of(d, "S_AND_B32", "S_OR_B32", "S_XOR_B32", "S_LSHL_B32")
-	emit("S_ENDPGM", 0, prog.Operand{}, emit(op, prog.DeadSCC, f.NewValue(value), x, y))
 	return f
 }

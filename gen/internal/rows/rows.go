@@ -1,0 +1,60 @@
+// Package rows holds what the generators of both languages derive from the opcode table.
+package rows
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/difftest/difftest/internal/prog"
+)
+
+// Focus is an opcode that a case must hold. The zero value asks for nothing.
+type Focus struct {
+	Op  prog.Op
+	Enc prog.Enc // 0 for any
+}
+
+// In reports whether f holds the opcode, in the encoding if one is asked for.
+func (focus Focus) In(f *prog.Func) bool {
+	for i := range f.Insts {
+		if in := &f.Insts[i]; in.Op == focus.Op && (focus.Enc == 0 || in.Enc == focus.Enc) {
+			return true
+		}
+	}
+	return focus.Op == 0
+}
+
+// Shares weighs rows by meaning: the weight of a meaning grows only with the
+// logarithm of its number of rows, so hundreds of compares crowd out nothing.
+func Shares(rows []*prog.Info) []int {
+	type key struct {
+		unit    prog.Unit
+		meaning string
+	}
+	counts := map[key]int{}
+	for _, info := range rows {
+		counts[key{info.Unit, info.Meaning}]++
+	}
+	const whole = 720
+	shares := make([]int, len(rows))
+	for i, info := range rows {
+		n := counts[key{info.Unit, info.Meaning}]
+		shares[i] = max(whole*bits.Len(uint(n))/n, 1)
+	}
+	return shares
+}
+
+// PerTarget returns a function that builds a read-only table once for each release and target.
+func PerTarget[T any](build func(release int, target prog.Target) T) func(int, prog.Target) T {
+	var tables [prog.NewestRelease + 1][prog.AllCPUs + 1][2]func() T
+	for release := prog.OldestRelease; release <= prog.NewestRelease; release++ {
+		for _, cpu := range prog.CPUs() {
+			for i, wave := range []uint8{32, 64} {
+				tables[release][cpu][i] = sync.OnceValue(func() T { return build(release, prog.Target{CPU: cpu, Wave: wave}) })
+			}
+		}
+	}
+	return func(release int, target prog.Target) T {
+		return tables[min(release, prog.NewestRelease)][target.CPU][target.Wave/64]()
+	}
+}
