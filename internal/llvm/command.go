@@ -2,43 +2,40 @@ package llvm
 
 import (
 	"context"
-	"strings"
+	"slices"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/difftest/difftest/internal/proc"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax"
 )
-
-// arguments returns the flags that make a tool run the setting's pass on standard input.
-func (t *Toolchain) arguments(s prog.Setting) []string {
-	args := []string{"-mtriple=amdgcn--", "-mcpu=" + s.Target.CPU.String()}
-	if s.Lang == prog.IR {
-		return append(args, "-S", "-passes="+t.pipeline(s.Pass))
-	}
-	return append(args, "-x", "mir", "-run-pass="+s.Pass, verifyFlag, "-simplify-mir", "-o", "-")
-}
 
 const verifyFlag = "-verify-machineinstrs"
 
-// pipeline turns off InstCombine's check that one iteration was enough, which is about missed folds only.
-func (t *Toolchain) pipeline(passes string) string {
-	if t.Major < 18 {
-		return passes
+// arguments returns the flags that make a tool run the setting's pass on standard input.
+func (t *Toolchain) arguments(s prog.Setting) []string {
+	args := syntax.RunArgs(s, t.Release())
+	if s.Lang == prog.MIR {
+		args = append(args, "-x", "mir", "-simplify-mir")
 	}
-	names := strings.Split(passes, ",")
-	for i, name := range names {
-		if name == prog.InstCombine {
-			names[i] += "<no-verify-fixpoint>"
-		}
-	}
-	return strings.Join(names, ",")
+	return args
+}
+
+func withoutVerifier(args []string) []string {
+	return slices.DeleteFunc(args, func(arg string) bool { return arg == verifyFlag })
+}
+
+// withoutPass returns the setting in which a tool only reads and verifies its input.
+func withoutPass(s prog.Setting) prog.Setting {
+	s.Pass = [...]string{prog.IR: "verify", prog.MIR: "none"}[s.Lang]
+	return s
 }
 
 // Command returns a shell command that runs the setting's pass with LLVM alone. As in a RUN line, %s is the file.
 func (t *Toolchain) Command(s prog.Setting) string {
-	return shellescape.QuoteCommand(append([]string{t.Tool(s.Lang)}, t.arguments(s)...)) + " %s"
+	return shellescape.QuoteCommand(append([]string{t.Tool(s.Lang)}, syntax.RunArgs(s, t.Release())...)) + " %s"
 }
 
 // RunText runs the setting's pass on a whole file.
@@ -46,11 +43,14 @@ func (t *Toolchain) RunText(ctx context.Context, s prog.Setting, text []byte) (p
 	return t.execute(ctx, s.Lang, t.arguments(s), text, t.Timeout)
 }
 
+// timePerByte is added to a timeout for the input's size. It is some ten times what the tools take.
+const timePerByte = 2 * time.Microsecond
+
 func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, timeout time.Duration) (proc.Result, error) {
 	out, err := proc.Run(ctx, proc.Command{
-		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: timeout,
+		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: timeout + time.Duration(len(input))*timePerByte,
 		// Printing fills in defaults, and a verifier prints the function and then each error.
-		MaxOutput: 4<<20 + 16*len(input),
+		MaxOutput: 1<<20 + 12*len(input),
 		// Symbolizing a stack trace takes longer than everything else in a crash.
 		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"},
 	})

@@ -90,8 +90,27 @@ func Find(ctx context.Context, spec string) ([]*Toolchain, error) {
 	return []*Toolchain{t}, nil
 }
 
-// FromTool returns a build that has one tool only: opt for IR, or llc for MIR.
-func FromTool(ctx context.Context, lang prog.Lang, name string) (*Toolchain, error) {
+// FromTools returns the builds that single tools make. Each llc joins the first opt of its version that has none yet.
+func FromTools(ctx context.Context, opts, llcs []string) ([]*Toolchain, error) {
+	var builds []*Toolchain
+	for lang, names := range [...][]string{prog.IR: opts, prog.MIR: llcs} {
+		for _, name := range names {
+			t, err := fromTool(ctx, prog.Lang(lang), name)
+			if err != nil {
+				return nil, err
+			}
+			at := slices.IndexFunc(builds, func(o *Toolchain) bool { return o.LLC == "" && t.Opt == "" && o.Version == t.Version })
+			if at < 0 {
+				builds = append(builds, t)
+			} else {
+				builds[at].LLC, builds[at].Args = t.LLC, append(builds[at].Args, t.Args...)
+			}
+		}
+	}
+	return builds, nil
+}
+
+func fromTool(ctx context.Context, lang prog.Lang, name string) (*Toolchain, error) {
 	flag := "-" + toolName(lang)
 	path := firstProgram(name)
 	if path == "" {

@@ -2,7 +2,7 @@ package llvm
 
 import (
 	"context"
-	"errors"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -24,22 +24,112 @@ const (
 // Result is what a tool made of one case.
 type Result struct {
 	Status  Status
+	Packed  bool       // the case had neighbours in its function
 	After   *prog.Func // set for Done, and for Invalid where the output could be had
 	Reason  string     // one line, without names or addresses that differ from case to case
 	Message string     // the tool's standard error
 }
 
-// Run rewrites each case as a function of its own.
+const (
+	// maxPack is the most cases in one function. Passes get slower than linear from a few hundred on.
+	maxPack = 64
+	// maxFunctions is the most functions for one process: llc holds about 150 KB for each until it exits.
+	maxFunctions = 1000
+)
+
+// Run rewrites each case as a function of its own. The cases may differ in pass and processor. A case that makes the
+// tool fail costs that case alone; the error is for a tool that cannot be started, or for the end of ctx.
 func (t *Toolchain) Run(ctx context.Context, cases []*prog.Func) ([]Result, error) {
-	return nil, errors.New("llvm: no printer yet")
+	return t.run(ctx, cases, 1, new(prog.Arena))
 }
 
-// RunPacked is Run with neighbours of equal settings in one function.
+// RunPacked is Run with neighbours of equal settings in one function, and with outputs that live in the arena.
 func (t *Toolchain) RunPacked(ctx context.Context, cases []*prog.Func, arena *prog.Arena) ([]Result, error) {
-	return t.Run(ctx, cases)
+	return t.run(ctx, cases, maxPack, arena)
 }
 
-// FirstFailure returns the first case that fails, or -1.
+func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packSize int, arena *prog.Arena) ([]Result, error) {
+	results := make([]Result, len(cases))
+	for _, members := range byPass(cases) {
+		b := t.newBatch(cases, results, arena)
+		if lang := cases[members[0]].Lang; t.Tool(lang) == "" {
+			b.settleAll([]group{members}, Result{Status: NotRun, Reason: "this subject has no " + toolName(lang)})
+			continue
+		}
+		if err := b.solve(ctx, pack(cases, members, packSize)); err != nil {
+			return nil, err
+		}
+		if err := b.fetchInvalid(ctx, members); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// FirstFailure runs each case as a function of its own, and returns the first that crashes, hangs or fails the verifier,
+// or -1. The cases are of one pass.
 func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Result, error) {
-	return -1, Result{}, errors.New("llvm: no printer yet")
+	if len(cases) == 0 || t.Tool(cases[0].Lang) == "" {
+		return -1, Result{}, nil
+	}
+	members := byPass(cases)[0]
+	b := t.newBatch(cases, make([]Result, len(cases)), new(prog.Arena))
+	b.firstOnly = true
+	if err := b.solve(ctx, pack(cases, members, 1)); err != nil {
+		return -1, Result{}, err
+	}
+	i := slices.IndexFunc(b.results, func(r Result) bool { return r.Status.fails() })
+	if i < 0 {
+		return -1, Result{}, nil
+	}
+	err := b.fetchInvalid(ctx, []int{i})
+	return i, b.results[i], err
+}
+
+// fails reports whether the status is the tool's fault.
+func (s Status) fails() bool { return s == Invalid || s == Crashed || s == TimedOut }
+
+// byPass returns the positions of the cases, a list for each pass.
+func byPass(cases []*prog.Func) [][]int {
+	var lists [][]int
+	for i, f := range cases {
+		at := slices.IndexFunc(lists, func(list []int) bool { return cases[list[0]].Lang == f.Lang && cases[list[0]].Pass == f.Pass })
+		if at < 0 {
+			at, lists = len(lists), append(lists, nil)
+		}
+		lists[at] = append(lists[at], i)
+	}
+	return lists
+}
+
+// group is the positions of the cases that share one function.
+type group []int
+
+// pack puts cases of equal settings together, so many at most.
+func pack(cases []*prog.Func, members []int, size int) []group {
+	var groups []group
+	open := map[prog.Setting]int{}
+	for _, i := range members {
+		f := cases[i]
+		if size == 1 || !packable(f) {
+			groups = append(groups, group{i})
+			continue
+		}
+		at, ok := open[f.Setting]
+		if !ok || len(groups[at]) == size {
+			at, groups = len(groups), append(groups, make(group, 0, size))
+			open[f.Setting] = at
+		}
+		groups[at] = append(groups[at], i)
+	}
+	return groups
+}
+
+// apart returns a group for each case.
+func (g group) apart() []group {
+	groups := make([]group, len(g))
+	for i := range g {
+		groups[i] = g[i : i+1 : i+1]
+	}
+	return groups
 }

@@ -70,8 +70,13 @@ func Fold(folder *fold.Engine, f *prog.Func, arena *prog.Arena) (Output, bool) {
 	if !folder.Fold(after) {
 		return Output{After: after}, false
 	}
+	return verified(f, after), true
+}
+
+// verified stands in for LLVM's verifier.
+func verified(before, after *prog.Func) Output {
 	if err := prog.Validate(after); err != nil {
-		return Output{After: after, Settled: true, Verdict: result.Invalid, Reason: err.Error()}, true
+		return Output{After: after, Settled: true, Verdict: result.Invalid, Reason: err.Error()}
 	}
-	return encodable(f, after), true
+	return encodable(before, after)
 }

@@ -84,7 +84,9 @@ func outputs(cases []*prog.Func, results []llvm.Result) []Output {
 
 func output(before *prog.Func, r llvm.Result) Output {
 	if r.Status == llvm.Done {
-		return encodable(before, r.After)
+		out := encodable(before, r.After)
+		out.Packed = r.Packed
+		return out
 	}
 	return Output{
 		After: r.After, Settled: true, Verdict: verdicts[r.Status],

@@ -43,4 +43,6 @@ type Output struct {
 	Message string
 	// Rejected is set when LLVM would not read the case.
 	Rejected bool
+	// Packed is set when the case had neighbours in its function.
+	Packed bool
 }
