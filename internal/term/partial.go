@@ -105,7 +105,7 @@ func (p partial) mul(q partial) uint64 {
 // shift joins the results of every amount that is possible.
 func (p partial) shift(op operation, amount partial) uint64 {
 	result := op.apply(p.value, amount.value, 0)
-	freeAt := func(by uint64) uint64 { return op.apply(p.free, by, 0) | op.apply(p.value, by, 0) ^ result }
+	freeAt := func(by uint64) uint64 { return op.apply(p.free, by, 0) | (op.apply(p.value, by, 0) ^ result) }
 	free := freeAt(amount.max()) // All amounts from 64 up act alike.
 	for by := range amount.lowChoices {
 		if free == ones(uint(op.width)) {
