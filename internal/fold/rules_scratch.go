@@ -1,0 +1,74 @@
+package fold
+
+import "github.com/difftest/difftest/internal/prog"
+
+// The operands of a scratch access, counted back from its last.
+const (
+	scratchAddress = 4 - iota
+	scratchDescriptor
+	scratchSOffset
+)
+
+// placeholderUntil is the last release that writes the stack pointer beside a frame index.
+const placeholderUntil = 11
+
+func scratchRules() []rule {
+	return []rule{{
+		name: "scratch-frame-index", on: isScratchAccess,
+		// Frame lowering overwrites the soffset beside a frame index, so any but 0 would be lost.
+		guard:     []condition{addressIsFrameIndex, usesScratchDescriptor, soffsetIsZero},
+		rewrite:   inlineFrameIndex,
+		instances: scratchInstances,
+	}}
+}
+
+func isScratchAccess(info *prog.Info) bool {
+	return info.Meaning == "scratch_load" || info.Meaning == "scratch_store"
+}
+
+func (s *site) scratchOperand(which int) *prog.Operand { return &s.in.Args[len(s.in.Args)-which] }
+
+func addressIsFrameIndex(s *site) bool {
+	return s.contents.read(s.scratchOperand(scratchAddress), 0).kind == prog.Frame
+}
+
+func usesScratchDescriptor(s *site) bool {
+	o := s.scratchOperand(scratchDescriptor)
+	return o.Kind == prog.Physical && o.Reg == s.f.ScratchRsrc
+}
+
+func soffsetIsZero(s *site) bool {
+	return s.sources[len(s.in.Args)-scratchSOffset] == constant{0, true}
+}
+
+func inlineFrameIndex(s *site) bool {
+	object := s.contents.read(s.scratchOperand(scratchAddress), 0).bits
+	args := s.edit().Args
+	args[len(args)-scratchAddress] = prog.Operand{Kind: prog.Frame, ID: int32(object)}
+	args[len(args)-scratchSOffset] = prog.Immediate(0)
+	if s.f.Release <= placeholderUntil && s.f.StackPtr.Count != 0 {
+		args[len(args)-scratchSOffset] = prog.Register(s.f.StackPtr)
+	}
+	return s.commit()
+}
+
+func scratchInstances(su *suite, r *rule) {
+	descriptor, other, stackPtr := prog.SGPR(96, 4), prog.SGPR(92, 4), prog.SGPR(32, 1)
+	soffsets := []prog.Operand{prog.Immediate(0), prog.Immediate(64), prog.Register(stackPtr), {}}
+	for form := range su.forms(r.on) {
+		for _, soffset := range soffsets {
+			for _, used := range []prog.Reg{descriptor, other} {
+				for range 8 {
+					d := su.newMIR(form)
+					d.ScratchRsrc, d.StackPtr = descriptor, stackPtr
+					d.LiveIns = append(d.LiveIns, descriptor, other, stackPtr)
+					d.Stack = []prog.StackObject{{Size: 16, Align: 4}, {Size: 4096, Align: 4}}
+					address := d.move(opVMov32, prog.Operand{Kind: prog.Frame, ID: su.random.Int32N(2)})
+					args := make([]prog.Operand, len(form.info.Sources)-scratchAddress)
+					args = append(args, address, prog.Register(used), soffset, prog.Immediate(pick(su, []int64{0, 4, 4092})))
+					su.add(d.finish(form, args...))
+				}
+			}
+		}
+	}
+}
