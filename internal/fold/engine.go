@@ -4,11 +4,7 @@
 // It shares no arithmetic with the oracle, so that each checks the other.
 package fold
 
-import (
-	"slices"
-
-	"github.com/difftest/difftest/internal/prog"
-)
+import "github.com/difftest/difftest/internal/prog"
 
 // Engine applies the rules. It is not safe for concurrent use.
 type Engine struct {
@@ -50,7 +46,8 @@ func (e *Engine) enable(wanted func(*rule) bool) {
 }
 
 // Fired returns how often each rule has fired since New, in the order of Rules.
-func (e *Engine) Fired() []int { return slices.Clone(e.fired) }
+// The slice is the engine's own, and goes on counting.
+func (e *Engine) Fired() []int { return e.fired }
 
 // Fold rewrites a valid function in place, and reports whether it changed.
 // The function shares no memory with the engine afterwards.
