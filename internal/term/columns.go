@@ -16,8 +16,7 @@ func (op operation) applyColumns(out, a, b, c *Column) {
 	}
 }
 
-// integerColumns reports false if the kind has no loop of its own. The loops are unrolled because
-// the compiler neither unrolls nor vectorises, and a campaign spends much of its time here.
+// integerColumns reports false if the kind has no loop of its own.
 func (op operation) integerColumns(out, a, b, c *Column) bool {
 	mask, w := ones(uint(op.width)), uint(op.inWidth)
 	switch op.kind {
@@ -64,9 +63,10 @@ func (op operation) integerColumns(out, a, b, c *Column) bool {
 	return true
 }
 
+// each must stay small enough to be inlined, and f with it: a call for every slot is several times slower.
 func each(out, a, b *Column, f func(x, y uint64) uint64) {
-	for i := 0; i < Lanes/2; i++ {
-		out[i], out[i+Lanes/2] = f(a[i], b[i]), f(a[i+Lanes/2], b[i+Lanes/2])
+	for i := range out {
+		out[i] = f(a[i], b[i])
 	}
 }
 

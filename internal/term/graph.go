@@ -28,12 +28,17 @@ type Graph struct {
 
 type entry struct{ generation, id uint32 }
 
+// node and header have four fields each, the most that the compiler keeps in registers.
 type node struct {
-	kind    Kind
-	width   uint8
-	param   uint8 // the lowest bit extracted, a packed Round, an ApproxFn or a ReduceOp
-	flags   flags
+	header
 	a, b, c uint32 // ids of the operands; a constant holds its value in a and b
+}
+
+type header struct {
+	kind  Kind
+	width uint8
+	param uint8 // the lowest bit extracted, a packed Round, an ApproxFn or a ReduceOp
+	flags flags
 }
 
 type flags uint8
@@ -68,7 +73,7 @@ func (g *Graph) Len() int { return len(g.nodes) }
 func (g *Graph) Const(width int, v uint64) Term {
 	checkWidth(width)
 	v &= ones(uint(width))
-	return g.intern(node{kind: KindConst, width: uint8(width), a: uint32(v), b: uint32(v >> 32)})
+	return g.intern(node{header: header{kind: KindConst, width: uint8(width)}, a: uint32(v), b: uint32(v >> 32)})
 }
 
 // Bool returns a constant of width 1.
@@ -77,7 +82,7 @@ func (g *Graph) Bool(v bool) Term { return g.Const(1, bit(v)) }
 // Var returns a fresh variable. A uniform one has the same value in all lanes of a wave.
 func (g *Graph) Var(width int, uniform bool) Term {
 	checkWidth(width)
-	n := node{kind: KindVar, width: uint8(width)}
+	n := node{header: header{kind: KindVar, width: uint8(width)}}
 	if !uniform {
 		n.flags = varying
 	}
@@ -102,7 +107,7 @@ func (g *Graph) build(kind Kind, width int, param uint8, a, b, c uint32) Term {
 		op := operation{kind: kind, width: uint8(width), inWidth: x.width, param: param}
 		return g.Const(width, op.apply(x.value(), y.value(), z.value()))
 	}
-	return g.intern(node{kind, uint8(width), param, x.flags | y.flags | z.flags, a, b, c})
+	return g.intern(node{header{kind, uint8(width), param, x.flags | y.flags | z.flags}, a, b, c})
 }
 
 func (g *Graph) intern(n node) Term {
@@ -153,14 +158,14 @@ func (g *Graph) growTable() {
 	}
 }
 
-func (n *node) hash() uint64 {
+func (n node) hash() uint64 {
 	h := n.value() * 0x9e3779b97f4a7c15
 	h ^= h>>32 ^ (uint64(n.kind) | uint64(n.width)<<8 | uint64(n.param)<<16 | uint64(n.c)<<24)
 	return h * 0xbf58476d1ce4e5b9 >> 32
 }
 
 // value returns the value of a constant.
-func (n *node) value() uint64 { return uint64(n.a) | uint64(n.b)<<32 }
+func (n node) value() uint64 { return uint64(n.a) | uint64(n.b)<<32 }
 
 func checkWidth(width int) {
 	if width < 1 || width > 64 {

@@ -24,7 +24,7 @@ func (t Term) Ballot() Term {
 	case t.Kind() == KindLaneBit && t.second().IsLane() && t.first().Uniform():
 		return t.first().ZExt(Lanes)
 	}
-	return t.g.intern(node{kind: KindBallot, width: Lanes, flags: crossLane, a: t.id})
+	return t.g.intern(node{header{KindBallot, Lanes, 0, crossLane}, t.id, 0, 0})
 }
 
 // BallotOperand returns c if t is c.Ballot() or its low 32 bits.
@@ -43,16 +43,14 @@ func (t Term) Permute(index Term) Term {
 	if t.Uniform() || index.IsLane() {
 		return t
 	}
-	return t.g.intern(node{
-		kind: KindPermute, width: t.node().width, flags: crossLane | index.node().flags, a: t.id, b: index.id,
-	})
+	return t.g.intern(node{header{KindPermute, t.node().width, 0, crossLane | index.node().flags}, t.id, index.id, 0})
 }
 
 // Reduce combines the values of t in all 64 lanes.
 func (t Term) Reduce(op ReduceOp) Term {
 	switch {
 	case !t.Uniform():
-		return t.g.intern(node{kind: KindReduce, width: t.node().width, param: uint8(op), flags: crossLane, a: t.id})
+		return t.g.intern(node{header{KindReduce, t.node().width, uint8(op), crossLane}, t.id, 0, 0})
 	case op == ReduceAdd:
 		return t.Mul(t.K(Lanes))
 	case op == ReduceXor:

@@ -90,6 +90,9 @@ func TestSplittingAndJoiningKeepsValues(t *testing.T) {
 	forPrograms(1500, func(p *program) {
 		whole := p.values[p.grow(64, 3)].term
 		other := p.values[p.grow(64, 3)].term
+		if p.rng.IntN(3) == 0 {
+			whole, other = whole.Bit(0).Ballot(), other.Xor(other.Bit(1).Ballot())
+		}
 		split := []int{32, 32, 1 + p.rng.IntN(63)}[p.rng.IntN(3)]
 		same := whole.Extract(split, 64-split).Concat(whole.Trunc(split))
 		mixed := other.Extract(split, 64-split).Concat(whole.Trunc(split))
@@ -104,6 +107,16 @@ func TestSplittingAndJoiningKeepsValues(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestBallotOperand(t *testing.T) {
+	c := term.NewGraph().Var(1, false)
+	ballot := c.Ballot()
+	for mask, want := range map[term.Term]term.Term{ballot: c, ballot.Trunc(32): c, ballot.Extract(32, 32): {}, ballot.Not(): {}} {
+		if got, ok := mask.BallotOperand(); got != want || ok != want.Valid() {
+			t.Errorf("%v: got %v, want %v", mask, got, want)
+		}
+	}
 }
 
 func TestLaneBitOfSharedMasks(t *testing.T) {

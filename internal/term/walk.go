@@ -80,7 +80,7 @@ var (
 )
 
 // rebuild returns the operation of n on other operands, simplified.
-func (n *node) rebuild(a, b, c Term) Term {
+func (n node) rebuild(a, b, c Term) Term {
 	if build := unaryBuilders[n.kind]; build != nil {
 		return build(a)
 	}

@@ -130,6 +130,10 @@ func (l *opList) addResizing(rng *rand.Rand, w int) {
 	wide := max(w, Width(rng), Width(rng))
 	lo := pick(rng, 0, wide-w, rng.IntN(wide-w+1))
 	l.unary(fmt.Sprint("extract ", lo), wide, func(a term.Term) term.Term { return a.Extract(lo, w) })
+	by := rng.Uint64N(uint64(w + 1))
+	l.unary(fmt.Sprint("shl ", by), w, func(a term.Term) term.Term { return a.Shl(a.K(by)) })
+	l.unary(fmt.Sprint("lshr ", by), w, func(a term.Term) term.Term { return a.LShr(a.K(by)) })
+	l.unary(fmt.Sprint("ashr ", by), w, func(a term.Term) term.Term { return a.AShr(a.K(by)) })
 	if w == 1 {
 		return
 	}
