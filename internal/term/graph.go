@@ -169,11 +169,11 @@ func (n node) value() uint64 { return uint64(n.a) | uint64(n.b)<<32 }
 
 func checkWidth(width int) {
 	if width < 1 || width > 64 {
-		panic(badWidth(width))
+		panic(widthError(width))
 	}
 }
 
-// badWidth is a panic value that is formatted late, which lets checkWidth be inlined.
-type badWidth int
+// widthError is a panic value that is formatted late, which lets checkWidth be inlined.
+type widthError int
 
-func (w badWidth) Error() string { return fmt.Sprintf("term: width %d is outside 1..64", int(w)) }
+func (w widthError) Error() string { return fmt.Sprintf("term: width %d is outside 1..64", int(w)) }

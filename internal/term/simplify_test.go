@@ -65,6 +65,7 @@ func TestSimplifiesTo(t *testing.T) {
 		{c.Not().Select(x, y), c.Select(y, x)},
 		{c.Select(all, zero).NonZero(), c},
 		{c.ZExt(32).NonZero(), c},
+		{x.ZExt(64).Eq(y.ZExt(64)), x.Eq(y)},
 		{x.Concat(y).Extract(32, 32), x},
 		{halves(wide), wide},
 		{halves(x.ZExt(64)), x.ZExt(64)},

@@ -123,13 +123,13 @@ func (t Term) allOnes() uint64 { return ones(uint(t.node().width)) }
 // match panics unless u can be an operand beside t.
 func (t Term) match(u Term) {
 	if t.g != u.g || t.node().width != u.node().width {
-		panic(mismatch{t, u})
+		panic(mismatchError{t, u})
 	}
 }
 
-type mismatch [2]Term
+type mismatchError [2]Term
 
-func (m mismatch) Error() string {
+func (m mismatchError) Error() string {
 	return fmt.Sprintf("term: operands differ in width or graph: %v and %v", m[0], m[1])
 }
 
