@@ -132,7 +132,7 @@ func operandPlants() []plant {
 			s.in.Args[s.arg] = prog.Operand{Kind: prog.Imm, Imm: s.sources[s.arg].bits, Mods: s.in.Args[s.arg].Mods}
 			return true
 		})},
-		{"lost-soffset", "scratch", waive(soffsetIsZero)},
+		{"lost-soffset", "scratch", waive(soffsetAddsNothing)},
 		{"dead-physical-move", "dead-move", func(r *rule) {
 			r.guard = []condition{func(s *site) bool { return s.in.Defs[0].Kind == prog.Physical || resultIsUnread(s) }}
 		}},

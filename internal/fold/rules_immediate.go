@@ -68,9 +68,9 @@ func selected(s *site) bool {
 
 func unselected(s *site) bool { return !selected(s) }
 
-// notPlaceholder spares the soffset beside a frame index, which frame lowering replaces.
+// notPlaceholder spares a soffset that frame lowering may replace.
 func notPlaceholder(s *site) bool {
-	return !isScratchAccess(s.info) || s.scratchOperand(scratchAddress).Kind != prog.Frame
+	return !isScratchAccess(s.info) || s.scratchOperand(scratchAddress).Kind != prog.Frame && !s.soffsetIsStackPointer()
 }
 
 func secondOfE32(s *site) bool { return s.arg == 1 && s.in.Enc == prog.E32 }

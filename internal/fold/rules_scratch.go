@@ -15,8 +15,8 @@ const placeholderUntil = 11
 func scratchRules() []rule {
 	return []rule{{
 		name: "scratch-frame-index", on: isScratchAccess,
-		// Frame lowering overwrites the soffset beside a frame index, so any but 0 would be lost.
-		guard:     []condition{addressIsFrameIndex, usesScratchDescriptor, soffsetIsZero},
+		// Frame lowering overwrites the soffset beside a frame index, so a real offset would be lost.
+		guard:     []condition{addressIsFrameIndex, usesScratchDescriptor, soffsetAddsNothing},
 		rewrite:   inlineFrameIndex,
 		instances: scratchInstances,
 	}}
@@ -37,8 +37,14 @@ func usesScratchDescriptor(s *site) bool {
 	return o.Kind == prog.Physical && o.Reg == s.f.ScratchRsrc
 }
 
-func soffsetIsZero(s *site) bool {
-	return s.sources[len(s.in.Args)-scratchSOffset] == constant{0, true}
+// soffsetAddsNothing holds for 0, and for the stack pointer, which beside a stack address only stands for the frame.
+func soffsetAddsNothing(s *site) bool {
+	return s.sources[len(s.in.Args)-scratchSOffset] == constant{0, true} || s.soffsetIsStackPointer()
+}
+
+func (s *site) soffsetIsStackPointer() bool {
+	o := s.scratchOperand(scratchSOffset)
+	return o.Kind == prog.Physical && o.Reg == s.f.StackPtr
 }
 
 func inlineFrameIndex(s *site) bool {
