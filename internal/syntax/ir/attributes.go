@@ -160,6 +160,8 @@ func (r *reader) result() (v prog.Value, callConv string) {
 		switch name := r.tok.text; name {
 		case "private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr", "external",
 			"dso_local", "dso_preemptable", "default", "hidden", "protected", "dllimport", "dllexport", "ccc":
+		case "void", "float", "i32", "half", "double": // the common cases, at once
+			return prog.Value{Type: r.anyType()}, callConv
 		case "cc":
 			r.unsupported("a numbered calling convention")
 		default:

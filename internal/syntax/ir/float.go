@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"errors"
 	"math"
 	"math/big"
 	"math/bits"
@@ -19,10 +20,11 @@ const (
 	doubleMaxExp   = 0x7ff
 	doubleSign     = 1 << 63
 	doubleInf      = doubleMaxExp << doubleFraction
-	doubleQuiet    = 1 << (doubleFraction - 1)
 )
 
-// float converts the current token, without passing it.
+// float converts the constant that starts here, and stops at its last token. It
+// takes the spellings of releases after 22 too: f0x bits, inf, NaNs by name, and
+// decimals that need rounding.
 func (r *reader) float(t prog.Scalar) (uint64, bool) {
 	text := r.tok.text
 	digits, raw := strings.CutPrefix(text, "f0x")
@@ -33,34 +35,67 @@ func (r *reader) float(t prog.Scalar) (uint64, bool) {
 		n, err := strconv.ParseUint(digits, 16, t.Bits())
 		return n, err == nil
 	}
-	double, ok := parseDouble(text)
-	if !ok {
-		return 0, false
+	if strings.Contains(text, ".") {
+		return parseDecimal(text, t)
 	}
+	digits, hex := strings.CutPrefix(text, "0x")
+	if !hex {
+		return r.namedFloat(t)
+	}
+	double, err := strconv.ParseUint(digits, 16, 64)
 	n, exact := narrow(double, t)
-	if !exact {
-		r.fail(shorten(text) + " is not exactly a " + t.String() + "; write the bits of the double in hexadecimal")
+	if err == nil && !exact {
+		r.fail(shorten(text) + " as a double is not exactly a " + t.String())
 	}
-	return n, true
+	return n, err == nil
 }
 
-func parseDouble(text string) (uint64, bool) {
-	if digits, hex := strings.CutPrefix(text, "0x"); hex {
-		n, err := strconv.ParseUint(digits, 16, 64)
-		return n, err == nil
+func (r *reader) namedFloat(t prog.Scalar) (uint64, bool) {
+	text := r.tok.text
+	infinity, _ := narrow(doubleInf, t)
+	quiet := infinity & -infinity >> 1
+	if text[0] == '-' {
+		infinity |= 1 << (t.Bits() - 1)
+	} else if text[0] != '+' {
+		return 0, false
 	}
-	switch text {
-	case "+inf":
-		return doubleInf, true
-	case "-inf":
-		return doubleSign | doubleInf, true
-	case "+qnan":
-		return doubleInf | doubleQuiet, true
-	case "-qnan":
-		return doubleSign | doubleInf | doubleQuiet, true
+	switch name := text[1:]; name {
+	case "inf":
+		return infinity, true
+	case "qnan":
+		return infinity | quiet, true
+	case "nan", "snan":
+		r.next()
+		r.expect('(')
+		payload, err := strconv.ParseUint(r.tok.text, 0, 64)
+		if r.tok.kind != word || err != nil || payload >= quiet || payload == 0 && name == "snan" {
+			r.expected("a payload that fits a " + t.String())
+		}
+		if r.next(); name == "nan" {
+			payload |= quiet
+		}
+		return infinity | payload, r.tok.kind == ')'
 	}
-	x, err := strconv.ParseFloat(text, 64)
-	return math.Float64bits(x), (err == nil || math.IsInf(x, 0)) && strings.Contains(text, ".")
+	return 0, false
+}
+
+// parseDecimal rounds to the nearest value.
+func parseDecimal(text string, t prog.Scalar) (uint64, bool) {
+	size := 64
+	if t == prog.Float {
+		size = 32
+	}
+	x, err := strconv.ParseFloat(text, size)
+	if t == prog.Half {
+		if math.Abs(x) >= 65520 {
+			x = math.Copysign(math.Inf(1), x)
+		}
+		_, exp := math.Frexp(x)
+		lastBit := max(exp-11, -24)
+		x = math.Ldexp(math.RoundToEven(math.Ldexp(x, -lastBit)), lastBit)
+	}
+	n, _ := narrow(math.Float64bits(x), t)
+	return n, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 // narrow returns a double's bits as a t, and whether nothing was lost.

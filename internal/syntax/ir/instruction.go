@@ -94,17 +94,13 @@ func (r *reader) unknownOpcode() {
 }
 
 func (r *reader) flags() (flags prog.Flags) {
-	for r.tok.kind == word && r.tok.text[0] != 'i' {
-		before := r.offset
-		for i := range flagWords {
-			if r.acceptWord(flagWords[i].word) {
-				flags |= flagWords[i].flag
-				break
-			}
-		}
-		if r.offset == before {
+	for r.tok.kind == word {
+		flag := flagNamed(r.tok.text)
+		if flag == 0 {
 			break
 		}
+		flags |= flag
+		r.next()
 	}
 	return flags
 }

@@ -58,10 +58,8 @@ var wordBytes = func() (set [256]bool) {
 func (s *scanner) next() {
 	src, i, t := s.src, s.offset, &s.tok
 	s.lastEnd, t.first, t.escape = i, i == 0, false
-blanks:
-	for ; i < len(src); i++ {
+	for ; i < len(src) && (src[i] <= ' ' || src[i] == ';'); i++ {
 		switch src[i] {
-		case ' ', '\t', '\r', '\f':
 		case '\n':
 			t.line++
 			t.first = true
@@ -69,8 +67,6 @@ blanks:
 			for i+1 < len(src) && src[i+1] != '\n' {
 				i++
 			}
-		default:
-			break blanks
 		}
 	}
 	t.start = i

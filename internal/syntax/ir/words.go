@@ -88,6 +88,16 @@ var flagWords = [...]struct {
 	{"nsz", prog.NSZ}, {"arcp", prog.ARcp}, {"contract", prog.Contract}, {"afn", prog.AFn},
 }
 
+func flagNamed(text string) prog.Flags {
+	for i := range flagWords {
+		// The first byte spares most of the comparisons.
+		if w := &flagWords[i]; w.word[0] == text[0] && w.word == text {
+			return w.flag
+		}
+	}
+	return 0
+}
+
 var (
 	floatPreds = [...]string{"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true"}
 	intPreds   = [...]string{"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"}
