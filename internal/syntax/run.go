@@ -164,11 +164,10 @@ func (r *Run) option(name, value string) {
 		}
 		// Whether the fixpoint is checked is spelt anew for each release.
 		value = strings.ReplaceAll(value, "<no-verify-fixpoint>", "")
-		if r.Pass != "" {
-			value = r.Pass + "," + value
-		}
-		if len(value) <= maxPassList {
+		if r.Pass == "" {
 			r.Pass = value
+		} else if len(r.Pass) < maxPassList {
+			r.Pass += "," + value
 		}
 	}
 }

@@ -107,6 +107,7 @@ func TestSpellings(t *testing.T) {
 		"ret float +snan(0x1)":          "ret float 0x7FF0000020000000",
 		"ret half -nan(0x3)":            "ret half 0xHFE03",
 		"ret double +qnan":              "ret double 0x7FF8000000000000",
+		"ret i8 /* immarg */ 1":         "ret i8 1",
 		"ret i8 255":                    "ret i8 -1",
 		"ret i32 u0x10":                 "ret i32 16",
 		"ret <2 x i1> <i1 1, i1 true>":  "ret <2 x i1> splat (i1 true)",

@@ -58,8 +58,10 @@ var wordBytes = func() (set [256]bool) {
 func (s *scanner) next() {
 	src, i, t := s.src, s.offset, &s.tok
 	s.lastEnd, t.first, t.escape = i, i == 0, false
-	for ; i < len(src) && (src[i] <= ' ' || src[i] == ';'); i++ {
+	for ; i < len(src) && (src[i] <= ' ' || src[i] == ';' || src[i] == '/'); i++ {
 		switch src[i] {
+		case '/':
+			i = s.blockComment(i)
 		case '\n':
 			t.line++
 			t.first = true
@@ -79,6 +81,19 @@ func (s *scanner) next() {
 	default:
 		s.scanSymbol(i)
 	}
+}
+
+// blockComment returns the offset of the last byte of the comment at start.
+func (s *scanner) blockComment(start int) int {
+	rest, opened := strings.CutPrefix(s.src[start:], "/*")
+	comment, _, closed := strings.Cut(rest, "*/")
+	if !opened || !closed {
+		panic(syntaxError{start, "expected a whole /* comment */, or one that starts with ;"})
+	}
+	if lines := strings.Count(comment, "\n"); lines > 0 {
+		s.tok.line, s.tok.first = s.tok.line+lines, true
+	}
+	return start + len(comment) + len("/**/") - 1
 }
 
 func (s *scanner) scanWord(start int) {
