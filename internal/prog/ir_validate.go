@@ -257,8 +257,8 @@ func (c *irChecker) fitsOverloads(info *Info, t, u Type) bool {
 	return true
 }
 
-// takes reports whether an overloaded type is one of a row's list. Outside
-// llvm.amdgcn, one integer stands for those of any width.
+// takes reports whether an overloaded type is one of a row's list. One integer
+// stands for those of any width, except in the intrinsics that are one instruction.
 func (info *Info) takes(list []Scalar, t Type) bool {
 	switch {
 	case len(list) == 0:
@@ -268,7 +268,8 @@ func (info *Info) takes(list []Scalar, t Type) bool {
 	case slices.Contains(list, t.Elem):
 		return true
 	}
-	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Name == "llvm.amdgcn.icmp"
+	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") ||
+		info.Is(CrossLane) && slices.Contains(list, 16)
 	return anyWidth && t.Elem.IsInt() && slices.ContainsFunc(list, Scalar.IsInt)
 }
 

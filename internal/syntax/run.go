@@ -110,9 +110,10 @@ func readRuns(text []byte) []Run {
 // parseCommand finds the runs in a shell pipeline. No value that matters holds a
 // blank, so quotes are only dropped.
 func parseCommand(command string) []Run {
+	command = strings.ReplaceAll(strings.ReplaceAll(command, `"`, ""), "'", "")
 	var runs []Run
 	for stage := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '|' || r == '&' }) {
-		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(stage))
+		words := strings.Fields(stage)
 		at := slices.IndexFunc(words, func(w string) bool { return toolNamed(w) != "" })
 		if at < 0 {
 			continue
