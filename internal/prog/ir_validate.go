@@ -260,16 +260,17 @@ func (c *irChecker) fitsOverloads(info *Info, t, u Type) bool {
 // takes reports whether an overloaded type is one of a row's list. One integer
 // stands for those of any width, except in the intrinsics that are one instruction.
 func (info *Info) takes(list []Scalar, t Type) bool {
+	// InstCombine moves readlane and its kin past casts, to types that we do not generate.
+	movesBits := info.Is(CrossLane) && info.SuffixSince != 0
 	switch {
 	case len(list) == 0:
 		return true
-	case t.IsStruct() || t.Lanes != 0 && !info.Vectors:
+	case t.IsStruct() || t.Lanes != 0 && !info.Vectors && !movesBits:
 		return false
 	case slices.Contains(list, t.Elem):
 		return true
 	}
-	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") ||
-		info.Is(CrossLane) && slices.Contains(list, 16)
+	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") || movesBits || info.Name == "llvm.amdgcn.icmp"
 	return anyWidth && t.Elem.IsInt() && slices.ContainsFunc(list, Scalar.IsInt)
 }
 

@@ -19,12 +19,14 @@ import (
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
-// The types that the readers of both languages share.
-type (
-	Entry   = source.Entry
-	Problem = source.Problem
-	Error   = source.Error
-)
+// Entry is one function of a file.
+type Entry = source.Entry
+
+// Problem is the reason why a function is unsupported.
+type Problem = source.Problem //nolint:errname // the file is not in error
+
+// Error is a syntax error.
+type Error = source.Error
 
 // Options say how to read a file. Each field that is set overrides the RUN lines.
 type Options struct {

@@ -315,7 +315,7 @@ func (r *reader) callee(name string, result prog.Type) prog.Op {
 
 // findIntrinsic ignores which types a name ends in: LLVM too goes by the call's.
 func findIntrinsic(name string) prog.Op {
-	for suffixes := 0; suffixes <= 2; suffixes++ {
+	for suffixes := range 3 {
 		if op, ok := prog.Lookup(name); ok && suffixes <= len(op.Info().Suffix) {
 			return op
 		}

@@ -131,9 +131,9 @@ func (p *printer) callee(in *prog.Inst) {
 
 func (p *printer) declare(name string, in *prog.Inst) {
 	p.declared[name] = true
-	types := make([]string, len(in.Args))
-	for i, a := range in.Args {
-		types[i] = a.Type.String()
+	var types []string
+	for _, a := range in.Args {
+		types = append(types, a.Type.String())
 	}
 	if in.Op == opRegister {
 		types = append(types, "metadata")

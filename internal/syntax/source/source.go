@@ -63,7 +63,7 @@ type Entry struct {
 }
 
 // Problem is the reason why a well-formed function is outside the model.
-type Problem struct {
+type Problem struct { //nolint:errname // the file is not in error
 	Line   int
 	Reason string
 }
