@@ -16,15 +16,15 @@ type Flow struct {
 	// Observed hashes the observing instructions, in order. A rewrite that
 	// keeps it has changed nothing.
 	Observed uint64
+	// LanesVary is set if a VGPR's inactive lanes can be seen, so that a write
+	// leaves part of the old value live.
+	LanesVary bool
 
 	f        *Func
 	feeds    []int32 // of all instructions, one after the other
 	feedsEnd []int32
 	virtual  []int32      // the last definition of each value, plus one
 	physical [Units]int32 // the same for each unit
-	// lanesVary is set if a physical VGPR's inactive lanes can be seen, so
-	// that a write leaves part of the old value live.
-	lanesVary bool
 	hash      uint64
 }
 
@@ -34,15 +34,14 @@ func (fl *Flow) Feeds(i int) []int32 { return fl.feeds[fl.feedsEnd[i]:fl.feedsEn
 // Analyze computes the flow of f.
 func (fl *Flow) Analyze(f *Func) {
 	n := len(f.Insts)
-	fl.f, fl.Observed = f, 0
+	fl.f, fl.Observed, fl.LanesVary = f, 0, false
 	fl.Live, fl.Shape, fl.Hash = zeroed(fl.Live, n), zeroed(fl.Shape, n), zeroed(fl.Hash, n)
 	fl.virtual = zeroed(fl.virtual, len(f.Values))
 	fl.feeds, fl.feedsEnd = fl.feeds[:0], append(fl.feedsEnd[:0], 0)
 	if f.Lang == MIR {
 		clear(fl.physical[:])
-		fl.lanesVary = false
 		for i := range f.Insts {
-			fl.lanesVary = fl.lanesVary || f.Insts[i].WritesExec() || f.Insts[i].Info().Is(CrossLane)
+			fl.LanesVary = fl.LanesVary || f.Insts[i].WritesExec() || f.Insts[i].Info().Is(CrossLane)
 		}
 	}
 	for i := range f.Insts {
@@ -89,7 +88,7 @@ func (fl *Flow) visit(i int) {
 	}
 	for j := range info.Results {
 		d := &in.Defs[j]
-		if info.Is(ReadsDst) || d.Sub.Count != 0 || fl.lanesVary && fl.f.IsVector(*d) {
+		if info.Is(ReadsDst) || d.Sub.Count != 0 || fl.LanesVary && fl.f.IsVector(*d) {
 			fl.read(d)
 		}
 	}
@@ -155,8 +154,14 @@ func (fl *Flow) feedFrom(def int32) {
 	fl.hash = mix(fl.hash, fl.Hash[def])
 }
 
+var amdgcnLdexp, genericLdexp = MustOp("llvm.amdgcn.ldexp"), MustOp("llvm.ldexp")
+
 func (f *Func) shape(in *Inst) uint64 {
-	h := mix(uint64(in.Op)|uint64(in.Enc)<<16|uint64(in.Omod)<<24|uint64(in.DstSel)<<32|uint64(in.DstUnused)<<40|uint64(in.Pred)<<48,
+	op := in.Op
+	if op == amdgcnLdexp { // LLVM renames it on reading, which is no rewrite.
+		op = genericLdexp
+	}
+	h := mix(uint64(op)|uint64(in.Enc)<<16|uint64(in.Omod)<<24|uint64(in.DstSel)<<32|uint64(in.DstUnused)<<40|uint64(in.Pred)<<48,
 		uint64(in.Flags&^DeadSCC))
 	if !in.Info().Is(Observes) { // a store's alignment is no result
 		h = mix(h, uint64(in.Index))

@@ -1,0 +1,100 @@
+package meaning
+
+import (
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/term"
+)
+
+// raw returns the 32 or 64 bits that an operand supplies.
+func (s *state) raw(o prog.Operand, slot prog.Slot) term.Term {
+	width := 32 * slot.Dwords(s.f.Target)
+	switch o.Kind {
+	case prog.Imm:
+		return s.g.Const(width, s.immediate(o, slot))
+	case prog.Frame:
+		return s.stackAddress(int(o.ID)).ZExt(width)
+	}
+	// Entry EXEC is not zero, so until it changes readfirstlane reads an active lane.
+	readsActiveLane := s.info.Meaning == "bpermute" || s.info.Meaning == "readfirstlane" && s.exec() == s.world.entryExec()
+	return resize(s.readWord(o, s.info.Is(prog.CrossLane) && !readsActiveLane), width, false)
+}
+
+// source returns an operand as the semantic function takes it: selected,
+// narrowed to its type, with abs and neg applied.
+func (s *state) source(o prog.Operand, slot prog.Slot) term.Term {
+	x := s.raw(o, slot)
+	switch {
+	case slot.Number == prog.LaneMask:
+		return x.LaneBit()
+	case slot.Role == prog.Constant && !slot.IsFloat():
+		return x
+	case o.Sel != prog.Dword:
+		x = resize(x.Extract(o.Sel.Field()), 32, o.Mods&prog.Sext != 0)
+	}
+	isWideMixSource := s.info.Unit == prog.Packed && o.Mods&prog.OpSelHi == 0
+	if slot.Bits == 16 && !isWideMixSource {
+		x = pickHalf(x, o.Mods&prog.OpSel != 0)
+	}
+	return s.signModified(x, slot, o.Mods&prog.Abs != 0, o.Mods&prog.Neg != 0)
+}
+
+func pickHalf(x term.Term, high bool) term.Term {
+	if high {
+		return x.Extract(16, 16)
+	}
+	return x.Trunc(16)
+}
+
+func (s *state) signModified(x term.Term, slot prog.Slot, abs, neg bool) term.Term {
+	if !abs && !neg {
+		return x
+	}
+	if !slot.IsFloat() && s.info.Meaning != "cndmask" {
+		s.doubt(s.g.Bool(true), "abs or neg on an integer operand")
+		return x
+	}
+	if abs {
+		x = magnitude(x)
+	}
+	if neg {
+		x = negate(x)
+	}
+	return x
+}
+
+// placed returns the whole destination register, given a result that may fill only a part of it.
+func (s *state) placed(d term.Term) term.Term {
+	in := s.in
+	switch {
+	case in.Enc == prog.SDWA:
+		return s.placedBySDWA(d.ZExt(32))
+	case d.Width() != 16:
+		return d
+	case in.DstSel == prog.Word1:
+		return deposit(s.kept(), d, 16)
+	case s.f.Target.CPU != prog.GFX900 || s.info.Is(prog.HasOpSel):
+		return deposit(s.kept(), d, 0)
+	}
+	// Whether gfx9's mac_f16 zeroes the high half is disputed, so nothing may rely on it.
+	isMac := s.info.Sources[len(s.info.Sources)-1].Role == prog.Tied
+	return deposit(s.unspecified(s.g.Bool(isMac), s.g.Const(32, 0)), d, 0)
+}
+
+// kept is what a 16-bit write leaves in the other half. The hardware keeps the
+// old bits, but MIR declares the whole register overwritten, so no rewrite has to.
+func (s *state) kept() term.Term {
+	def := s.in.Defs[0]
+	if s.Open || def.Kind == prog.Virtual {
+		return s.undef(32)
+	}
+	return s.readDword(prog.Register(def.Reg), 0, false)
+}
+
+func (s *state) placedBySDWA(d term.Term) term.Term {
+	low, width := s.in.DstSel.Field()
+	field := d.Trunc(width)
+	if s.in.DstUnused == prog.Preserve && len(s.in.Args) > len(s.info.Sources) {
+		return deposit(s.readDword(s.in.Args[len(s.info.Sources)], 0, false), field, low)
+	}
+	return shiftLeft(resize(field, 32, s.in.DstUnused == prog.SignExtend), low)
+}

@@ -1,0 +1,157 @@
+package meaning
+
+import (
+	"maps"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/term"
+)
+
+// state is one application of an opcode to scalars. The two languages' drivers
+// fill it in, so that an intrinsic and its instruction share one semantic function.
+type state struct {
+	*Run
+	in   *prog.Inst
+	info *prog.Info
+
+	// src holds the n sources. A lane mask is this lane's bit, and SCC comes last.
+	src     [4]term.Term
+	isFloat [4]bool
+	n       int
+	signed  bool // how the first source is read
+	old     term.Term
+
+	width       int // of the result
+	floatResult bool
+	flushAlways bool
+
+	// second is SCC, a carry or a struct's second field. An SCC that is left unset is result != 0.
+	second  term.Term
+	poison  term.Term // the result is poison, whatever the sources are
+	clamped bool      // the function has applied clamp itself
+}
+
+// semantic says what an opcode computes. Source modifiers come before it; omod,
+// float clamp and the write to the destination come after.
+type semantic func(s *state) term.Term
+
+// semantics is indexed by opcode. Copies, observers and the like have no entry:
+// they are part of the drivers.
+var semantics = indexSemantics(integerSemantics(), bitSemantics(), irIntegerSemantics(), floatSemantics(),
+	conversionSemantics(), approximateSemantics(), laneSemantics())
+
+func indexSemantics(groups ...map[string]semantic) []semantic {
+	byMeaning := map[string]semantic{}
+	for _, group := range groups {
+		maps.Copy(byMeaning, group)
+	}
+	byOp := make([]semantic, prog.OpCount())
+	for info := range prog.Ops() {
+		byOp[info.Op] = byMeaning[info.Meaning]
+	}
+	return byOp
+}
+
+func unary(op func(a term.Term) term.Term) semantic {
+	return func(s *state) term.Term { return op(s.src[0]) }
+}
+
+func binary(op func(a, b term.Term) term.Term) semantic {
+	return func(s *state) term.Term { return op(s.src[0], s.src[1]) }
+}
+
+func ternary(op func(a, b, c term.Term) term.Term) semantic {
+	return func(s *state) term.Term { return op(s.src[0], s.src[1], s.src[2]) }
+}
+
+// begin readies the run's one state for another application.
+func (r *Run) begin(in *prog.Inst) *state {
+	info := in.Info()
+	r.state = state{Run: r, in: in, info: info, poison: r.no, flushAlways: info.Is(prog.FlushesAlways)}
+	r.state.signed = len(info.Sources) > 0 && info.Sources[0].Number != prog.Unsigned && info.Sources[0].Number != prog.Raw
+	return &r.state
+}
+
+func (s *state) push(source term.Term, isFloat bool) {
+	s.src[s.n], s.isFloat[s.n] = source, isFloat
+	s.n++
+	if isFloat {
+		s.world.FloatWidths |= source.Width()
+	}
+}
+
+// apply runs the semantic function under the instruction's fast-math flags.
+func (s *state) apply() term.Term {
+	if s.info.Is(prog.Reversed) {
+		s.src[0], s.src[1] = s.src[1], s.src[0]
+	}
+	flags := (s.in.Flags | s.f.Mode.Assume) & prog.FastMath
+	if flags == 0 || !s.Open && !s.MathPoison {
+		return semantics[s.in.Op](s)
+	}
+	broken := s.no
+	for i := range s.n {
+		// A select's flags speak of its result, not of the arm that it drops.
+		if s.isFloat[i] && s.info.Meaning != "select" {
+			s.src[i] = s.eitherZero(flags, s.src[i])
+			broken = broken.Or(breaksFlags(flags, s.src[i]))
+		}
+	}
+	d := semantics[s.in.Op](s)
+	if s.floatResult {
+		d = s.eitherZero(flags, d)
+		broken = broken.Or(breaksFlags(flags, d))
+	}
+	if s.Open {
+		broken = s.licensed(FastMath, broken)
+	}
+	if s.f.Lang == prog.MIR {
+		return s.unspecified(broken, d)
+	}
+	s.poison = s.poison.Or(broken)
+	return d
+}
+
+func (s *state) eitherZero(flags prog.Flags, x term.Term) term.Term {
+	if flags&prog.NSZ == 0 || !s.Open {
+		return x
+	}
+	return s.licensed(FastMath, isZero(x)).Select(negate(x), x)
+}
+
+func breaksFlags(flags prog.Flags, x term.Term) term.Term {
+	broken := x.Graph().Bool(false)
+	if flags&prog.NNaN != 0 {
+		broken = isNaN(x)
+	}
+	if flags&prog.NInf != 0 {
+		broken = broken.Or(isInf(x))
+	}
+	return broken
+}
+
+// extend widens or narrows x as the opcode's signedness says.
+func (s *state) extend(x term.Term, width int) term.Term { return resize(x, width, s.signed) }
+
+func resize(x term.Term, width int, signed bool) term.Term {
+	switch {
+	case width <= x.Width():
+		return x.Trunc(width)
+	case signed:
+		return x.SExt(width)
+	}
+	return x.ZExt(width)
+}
+
+func signBit(x term.Term) term.Term { return x.Bit(x.Width() - 1) }
+
+// deposit returns x with field in its bits from low on.
+func deposit(x, field term.Term, low int) term.Term {
+	if low > 0 {
+		field = field.Concat(x.Trunc(low))
+	}
+	if rest := x.Width() - field.Width(); rest > 0 {
+		field = x.Extract(field.Width(), rest).Concat(field)
+	}
+	return field
+}

@@ -1,0 +1,260 @@
+// Package oracle decides whether a rewritten program refines the original, by
+// running both on a bit-exact model of GCN.
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/term"
+	"github.com/difftest/difftest/oracle/internal/aim"
+	"github.com/difftest/difftest/oracle/internal/meaning"
+	"github.com/difftest/difftest/oracle/internal/refine"
+)
+
+// Outcome is the judgement on one rewrite.
+type Outcome struct {
+	Verdict result.Verdict
+	// Reason explains every verdict but unchanged, agrees and miscompile.
+	Reason   string
+	Licences []string
+	// Observer and Operand say where the programs differ: an instruction of the
+	// original, and an index into its Args. Either is -1 if there is none.
+	Observer, Operand int
+}
+
+// Judge compares programs. It reuses its memory, so each goroutine needs its own.
+// Its methods take functions that pass prog.Validate.
+type Judge struct {
+	world  *meaning.World
+	sample aim.Sample
+	search refine.Search
+	e      term.Evaluator
+
+	before, after side
+	// open is the original with its choices. It is built only once the two sides differ.
+	open    meaning.Run
+	hasOpen bool
+	pairs   []pair
+	roots   []term.Term
+}
+
+type side struct {
+	f    *prog.Func
+	flow prog.Flow
+	run  meaning.Run
+}
+
+// NewJudge returns a judge.
+func NewJudge() *Judge { return &Judge{world: meaning.NewWorld()} }
+
+// Flows returns the data flow of the two programs that were judged last.
+func (j *Judge) Flows() (before, after *prog.Flow) { return &j.before.flow, &j.after.flow }
+
+// Check judges a rewrite on aimed inputs. The same pair always gets the same outcome.
+func (j *Judge) Check(before, after *prog.Func) Outcome {
+	return j.outcome(j.check(before, after))
+}
+
+// ruling is a verdict, and the sample that shows it.
+type ruling struct {
+	verdict  result.Verdict
+	reason   string
+	licences meaning.Licences
+	pair     int // -1 if there is no sample
+
+	mathPoison bool
+	round      int
+	slot       int
+}
+
+func plain(verdict result.Verdict, reason string) ruling {
+	return ruling{verdict: verdict, reason: reason, pair: -1}
+}
+
+// worse keeps the graver of two rulings, and the licences of both.
+func (r ruling) worse(other ruling) ruling {
+	gravity := [...]result.Verdict{result.Agrees, result.Licensed, result.Disputed, result.Undecided, result.Unsupported, result.Miscompile}
+	licences := r.licences | other.licences
+	if slices.Index(gravity[:], other.verdict) > slices.Index(gravity[:], r.verdict) {
+		r = other
+	}
+	r.licences = licences
+	return r
+}
+
+func (j *Judge) outcome(r ruling) Outcome {
+	o := Outcome{Verdict: r.verdict, Reason: r.reason, Observer: -1, Operand: -1}
+	if r.pair >= 0 {
+		o.Observer, o.Operand = j.pairs[r.pair].want.Inst, j.pairs[r.pair].want.Operand
+	}
+	if r.verdict == result.Licensed {
+		o.Licences = r.licences.Names()
+		o.Reason = strings.Join(o.Licences, ", ")
+		if isStrict(j.before.f) {
+			o.Verdict, o.Reason = result.Disputed, "a licence under strictfp"
+		}
+	}
+	return o
+}
+
+func isStrict(f *prog.Func) bool {
+	return f.Strict || slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Has(prog.StrictCall) })
+}
+
+func (j *Judge) check(before, after *prog.Func) ruling {
+	j.before.f, j.after.f = before, after
+	j.before.flow.Analyze(before)
+	j.after.flow.Analyze(after)
+	if reason := mismatch(before, after); reason != "" {
+		return plain(result.Unsupported, reason)
+	}
+	if j.before.flow.Observed == j.after.flow.Observed && sameContract(before, after) {
+		return plain(result.Unchanged, "")
+	}
+	r := j.compare(false)
+	if r.verdict == result.Miscompile || r.verdict == result.Unsupported || !promisesFiniteMath(after) {
+		return r
+	}
+	// The bits are right, but the rewrite may have promised more than the original did.
+	if second := j.compare(true); second.verdict == result.Miscompile {
+		return second
+	}
+	return r
+}
+
+func mismatch(before, after *prog.Func) string {
+	if before.Lang != after.Lang || before.Target != after.Target {
+		return "the two sides are for different languages or processors"
+	}
+	sameType := func(a, b prog.Value) bool { return a.Type == b.Type }
+	if !slices.EqualFunc(before.Values[:before.Params], after.Values[:after.Params], sameType) || before.Return.Type != after.Return.Type {
+		return "the two sides have different signatures"
+	}
+	return ""
+}
+
+func sameContract(before, after *prog.Func) bool {
+	sameAttrs := func(a, b prog.Value) bool { return a.Attrs == b.Attrs }
+	return before.Mode == after.Mode && before.Release == after.Release && sameAttrs(before.Return, after.Return) &&
+		slices.EqualFunc(before.Values[:before.Params], after.Values[:after.Params], sameAttrs)
+}
+
+func promisesFiniteMath(f *prog.Func) bool {
+	return f.Lang == prog.IR && slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Has(prog.NNaN | prog.NInf) })
+}
+
+// build turns both sides into terms, and pairs their observations. It returns
+// `agrees` unless that already settles the case.
+func (j *Judge) build(mathPoison bool) ruling {
+	j.world.Reset(j.before.f.Target)
+	j.hasOpen = false
+	options := meaning.Options{MathPoison: mathPoison, LanesVary: j.before.flow.LanesVary || j.after.flow.LanesVary}
+	for _, s := range [...]*side{&j.before, &j.after} {
+		s.run.Build(j.world, s.f, &s.flow, options)
+		if s.run.Unsupported != "" {
+			return plain(result.Unsupported, refusal(s.f, &s.run))
+		}
+		options.Rewritten = true
+	}
+	return j.pairObservations()
+}
+
+func refusal(f *prog.Func, run *meaning.Run) string {
+	if line := f.Insts[run.UnsupportedAt].Line; line != 0 && !run.Rewritten {
+		return fmt.Sprintf("line %d: %s", line, run.Unsupported)
+	}
+	return run.Unsupported
+}
+
+func (j *Judge) compare(mathPoison bool) ruling {
+	r := j.build(mathPoison)
+	if r.verdict != result.Agrees || len(j.pairs) == 0 {
+		return r
+	}
+	j.sample.Aim(j.world, j.before.f, j.after.f)
+	j.findSuspects(false)
+	j.findSuspects(true)
+	for i := range j.pairs {
+		if j.pairs[i].suspect && r.verdict != result.Miscompile {
+			r = r.worse(j.examine(i))
+		}
+	}
+	r.mathPoison = mathPoison
+	return r
+}
+
+// findSuspects runs both sides as hardware, on the pairs that need whole waves or on the others.
+func (j *Judge) findSuspects(wave bool) {
+	j.roots = j.roots[:0]
+	for _, p := range j.pairs {
+		if p.differs.CrossLane() == wave {
+			j.roots = append(j.roots, p.differs)
+		}
+	}
+	left := len(j.roots)
+	if left == 0 {
+		return
+	}
+	j.e.Plan(j.roots...)
+	for round := 0; round < j.sample.Rounds(wave) && left > 0; round++ {
+		j.sample.Fill(round, wave)
+		j.sample.Load(&j.e)
+		j.e.Run()
+		for i := range j.pairs {
+			if p := &j.pairs[i]; !p.suspect && p.differs.CrossLane() == wave && j.e.Value(p.differs).Ballot() != 0 {
+				p.suspect = true
+				left--
+			}
+		}
+	}
+}
+
+// examine looks for choices that explain the differences in one pair.
+func (j *Judge) examine(index int) ruling {
+	wave, r := j.startSearch(index)
+	if r.verdict != result.Agrees {
+		return r
+	}
+	effort := refine.Thorough
+	for round := range j.sample.Rounds(wave) {
+		j.sample.Fill(round, wave)
+		found := j.search.Solve(&j.sample, effort)
+		if effort == refine.Quick {
+			found.Unknown = 0 // These inputs count as not tried.
+		}
+		next := j.rule(index, found)
+		next.round = round
+		if r = r.worse(next); r.verdict == result.Miscompile || j.pairs[index].loose && r.verdict == result.Licensed {
+			break
+		}
+		if found.Costly {
+			effort = refine.Quick
+		}
+	}
+	return r
+}
+
+// rule turns the search's result on one sample into a verdict.
+func (j *Judge) rule(index int, found refine.Result) ruling {
+	r := ruling{verdict: result.Agrees, licences: found.Licences, pair: index}
+	unmatched := found.Refuted | found.Unknown
+	switch {
+	case j.pairs[index].loose && found.Differing != 0:
+		r.verdict, r.licences, r.slot = result.Licensed, meaning.FastMath, refine.First(found.Differing)
+	case found.Refuted&^found.Doubted != 0:
+		r.verdict, r.slot = result.Miscompile, refine.First(found.Refuted&^found.Doubted)
+	case found.Unknown&^found.Doubted != 0:
+		r.verdict, r.slot = result.Undecided, refine.First(found.Unknown&^found.Doubted)
+		r.reason = "no choice of undef and free bits was found that matches, nor shown not to exist"
+	case unmatched != 0:
+		r.verdict, r.slot = result.Disputed, refine.First(unmatched)
+		r.reason = j.search.Doubt(r.slot)
+	case found.Licensed != 0:
+		r.verdict, r.slot = result.Licensed, refine.First(found.Licensed)
+	}
+	return r
+}

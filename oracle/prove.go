@@ -1,0 +1,186 @@
+package oracle
+
+import (
+	"context"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/term"
+	"github.com/difftest/difftest/oracle/internal/refine"
+)
+
+// Solver says whether a boolean term can be true.
+type Solver interface {
+	Solve(ctx context.Context, goal term.Term) (term.Answer, error)
+}
+
+// Status is the answer to whether a rewrite is right for all inputs.
+type Status uint8
+
+// The answers.
+const (
+	Unknown Status = iota
+	Proved
+	Refuted
+)
+
+// Proof is the result of Prove.
+type Proof struct {
+	Status Status
+	// Licences are those that a proof relies on.
+	Licences []string
+	// Reason says why the answer is Unknown.
+	Reason string
+	// Evidence is the counterexample, as the interpreter replayed it.
+	Evidence result.Evidence
+}
+
+const (
+	// enumerableBits is the most input bits that are tried one by one.
+	enumerableBits = 24
+	// mostWitnesses bounds the rounds of a proof, each of which adds one way to choose undef and licences.
+	mostWitnesses = 40
+)
+
+// Prove decides whether after refines before on all inputs. Without a solver,
+// only equal graphs and small inputs can be proved.
+func (j *Judge) Prove(ctx context.Context, solver Solver, before, after *prog.Func) (Proof, error) {
+	switch tested := j.check(before, after); tested.verdict {
+	case result.Unchanged:
+		return Proof{Status: Proved}, nil
+	case result.Miscompile:
+		_, evidence := j.Explain(before, after)
+		return Proof{Status: Refuted, Evidence: evidence}, nil
+	}
+	r, err := j.proveAll(ctx, solver, false)
+	if err == nil && r.verdict != result.Miscompile && promisesFiniteMath(after) {
+		var second ruling
+		if second, err = j.proveAll(ctx, solver, true); second.verdict != result.Licensed {
+			r = r.worse(second)
+		}
+	}
+	if err != nil {
+		return Proof{}, err
+	}
+	if r.verdict == result.Miscompile {
+		return Proof{Status: Refuted, Evidence: j.evidence(r)}, nil
+	}
+	r.pair = -1
+	switch o := j.outcome(r); o.Verdict {
+	case result.Agrees, result.Licensed:
+		return Proof{Status: Proved, Licences: o.Licences}, nil
+	case result.Disputed:
+		return Proof{Reason: "disputed: " + o.Reason}, nil
+	default:
+		return Proof{Reason: o.Reason}, nil
+	}
+}
+
+// proveAll stops at the first refutation, with its inputs in the sample.
+func (j *Judge) proveAll(ctx context.Context, solver Solver, mathPoison bool) (ruling, error) {
+	r := j.build(mathPoison)
+	if r.verdict != result.Agrees {
+		return r, nil
+	}
+	j.sample.Aim(j.world)
+	for i := 0; i < len(j.pairs) && r.verdict != result.Miscompile; i++ {
+		next, err := j.provePair(ctx, solver, i)
+		if err != nil {
+			return r, err
+		}
+		r = r.worse(next)
+	}
+	return r, nil
+}
+
+func (j *Judge) provePair(ctx context.Context, solver Solver, index int) (ruling, error) {
+	wave, r := j.startSearch(index)
+	if r.verdict != result.Agrees {
+		return r, nil
+	}
+	j.sample.Clear(wave)
+	bits := 0
+	for _, t := range term.Reachable(j.search.Goals()...) {
+		if t.IsVar() && !j.search.IsChoice(t) {
+			bits += t.Width()
+		}
+	}
+	switch {
+	case bits <= enumerableBits && !wave:
+		return j.enumerate(ctx, index)
+	case solver == nil:
+		return plain(result.Undecided, "too many inputs to enumerate, and no solver"), nil
+	}
+	return j.solve(ctx, solver, index)
+}
+
+func (j *Judge) enumerate(ctx context.Context, index int) (ruling, error) {
+	var inputs []int
+	bits := 0
+	j.e.Plan(j.search.Goals()...)
+	for i, in := range j.world.Inputs {
+		if j.e.Has(in.Var) {
+			inputs, bits = append(inputs, i), bits+in.Var.Width()
+		}
+	}
+	r := plain(result.Agrees, "")
+	for start := uint64(0); start < 1<<bits && r.verdict != result.Miscompile && ctx.Err() == nil; start += term.Lanes {
+		shift := 0
+		for _, i := range inputs {
+			in := &j.world.Inputs[i]
+			for slot := range term.Lanes {
+				j.sample.Columns[i][slot] = (start + uint64(slot)) >> shift & in.Allowed
+			}
+			shift += in.Var.Width()
+		}
+		effort := refine.Effort(r.verdict != result.Undecided)
+		r = r.worse(j.rule(index, j.search.Solve(&j.sample, effort)))
+	}
+	return r, ctx.Err()
+}
+
+// solve asks for an input on which the sides differ, and replays it. If some
+// choice of undef and licences explains it, that choice becomes an explicit
+// witness for all the inputs that it fits, and the solver is asked again.
+// So no query needs a quantifier.
+func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, error) {
+	r := plain(result.Agrees, "")
+	goal := j.world.Precondition().And(j.pairs[index].differs)
+	for range mostWitnesses {
+		answer, err := solver.Solve(ctx, goal)
+		switch {
+		case err != nil || answer.Status == term.Unsat:
+			return r, err
+		case answer.Status == term.Unknown:
+			return r.worse(plain(result.Undecided, "the solver gave up")), nil
+		}
+		j.adopt(answer.Model)
+		found := j.search.Solve(&j.sample, refine.Thorough)
+		next := j.rule(index, found)
+		switch r = r.worse(next); {
+		case found.Differing == 0:
+			return r.worse(plain(result.Undecided, "the solver's counterexample needs an approximation to give other bits than the reference")), nil
+		case next.verdict == result.Disputed: // Something undisputed may be wrong as well.
+			goal = goal.And(j.search.Doubts().Not())
+		case next.verdict == result.Miscompile || next.verdict == result.Undecided || j.pairs[index].loose:
+			return r, nil
+		default:
+			goal = goal.And(j.search.Witnessed())
+		}
+	}
+	return r.worse(plain(result.Undecided, "no few choices of undef and licences cover all inputs")), nil
+}
+
+func (j *Judge) adopt(model map[term.Term]*term.Column) {
+	j.sample.Clear(j.sample.Wave)
+	for i, in := range j.world.Inputs {
+		if column := model[in.Var]; column != nil {
+			for slot, bits := range column {
+				j.sample.Columns[i][slot] = bits & in.Allowed
+			}
+		}
+	}
+	if column := model[j.world.Graph.Lane()]; column != nil && !j.sample.Wave {
+		j.sample.Lane = *column
+	}
+}
