@@ -35,20 +35,27 @@ func compareRows() []Info {
 		for i, condition := range strings.Fields(floatConditions) {
 			rows = append(rows, vectorCompares(condition, typ, Pred(i+1))...)
 		}
-		rows = append(rows, vop("V_CMP_CLASS_"+strings.ToUpper(typ), "class", "mask = "+typ+", b32", without(HasClamp), Hardware))
 	}
-	return rows
+	class := []fact{without(HasClamp), noField(ModeUse), BareSource1 | SDWAClaimsVCC, Hardware}
+	return append(rows,
+		vop("V_CMP_CLASS_F16", "class", "mask = f16, b32", append(class, t16(20), on(GFX1100).from(20).loses(BareSource1))...),
+		vop("V_CMP_CLASS_F32", "class", "mask = f32, b32", class...),
+		vop("V_CMP_CLASS_F64", "class", "mask = f64, b32", class...))
 }
 
 // vectorCompares returns V_CMP and, for 32-bit types, the two forms of V_CMPX:
 // gfx9's writes a mask too, and that of later processors only EXEC.
 func vectorCompares(condition, typ string, pred Pred) []Info {
 	suffix, sources := condition+"_"+strings.ToUpper(typ), "= "+typ+", "+typ
-	rows := []Info{vop("V_CMP_"+suffix, "cmp", "mask "+sources, pred)}
+	claim := upTo(11).gains(SDWAClaimsVCC)
+	if strings.HasSuffix(typ, "16") {
+		return []Info{vop("V_CMP_"+suffix, "cmp", "mask "+sources, pred, claim, t16(20))}
+	}
+	rows := []Info{vop("V_CMP_"+suffix, "cmp", "mask "+sources, pred, claim)}
 	if strings.HasSuffix(typ, "32") {
 		rows = append(rows,
-			vop("V_CMPX_"+suffix, "cmp", "mask "+sources, pred, WritesExec, E32|E64, GFX900),
-			vop("V_CMPX_"+suffix+"_nosdst", "cmp", sources, pred, WritesExec, E32|E64, GFX10Plus))
+			vop("V_CMPX_"+suffix, "cmp", "mask "+sources, pred, WritesExec, claim, GFX900),
+			vop("V_CMPX_"+suffix+"_nosdst", "cmp", sources, pred, WritesExec, GFX10Plus))
 	}
 	return rows
 }

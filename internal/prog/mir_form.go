@@ -13,49 +13,103 @@ type Form struct {
 	Sel [4]bool
 }
 
-// HasEnc reports whether the release has that encoding of the opcode for the
-// processor. enc is 0 for opcodes that have one form.
-func (info *Info) HasEnc(enc Enc, release int, cpu CPU) bool {
-	if !info.In(release, cpu) || release < cpu.Since() {
-		return false
-	}
-	if enc == 0 {
-		return info.Encs == 0
-	}
-	return info.Encs&enc != 0 && (enc != SDWA || cpu != GFX1100)
+// IsCompare reports whether a VALU opcode writes nothing but a lane mask or EXEC.
+func (info *Info) IsCompare() bool {
+	return info.Unit == VALU && (len(info.Results) == 0 || info.Results[0].Number == LaneMask)
 }
 
-// Form returns the modifiers of that encoding.
-func (info *Info) Form(enc Enc, _ int, cpu CPU) Form {
-	var form Form
-	compare := len(info.Results) == 0 || info.Results[0].Number == LaneMask
+// Form returns the modifiers of that encoding. It leaves out those that have an
+// operand but no defined meaning, such as neg on an integer.
+func (info *Info) Form(enc Enc, release int, cpu CPU) Form {
 	switch {
 	case info.Unit == Packed:
-		form.Clamp = true
+		return info.packedForm()
 	case enc == E64:
-		form.Clamp, form.Omod, form.DstHigh = info.Is(HasClamp), info.Is(HasOmod), info.Is(HasOpSel)
+		return info.e64Form(release, cpu)
 	case enc == SDWA:
-		form.Clamp, form.DstSel = !compare, !compare
-		form.Omod = !compare && cpu != 0 && info.Results[0].IsFloat()
-	default:
-		return form
+		return info.sdwaForm(release, cpu)
 	}
+	return Form{}
+}
+
+func (info *Info) packedForm() Form {
+	form := Form{Clamp: true}
 	for i, s := range info.Sources {
 		switch {
-		case s.Number == LaneMask || i > 2:
-		case info.Unit == Packed && s.IsFloat():
-			form.Mods[i] = Neg | NegHi | OpSel | OpSelHi
-		case info.Unit == Packed:
-			form.Mods[i] = OpSel | OpSelHi
+		case s.Role == Tied:
 		case s.IsFloat():
-			form.Mods[i] = Neg | Abs
-		case enc == SDWA:
-			form.Mods[i] = Sext
+			form.Mods[i] = Neg | NegHi | OpSel | OpSelHi
+		default:
+			form.Mods[i] = OpSel | OpSelHi
 		}
-		form.Sel[i] = enc == SDWA && s.Number != LaneMask
-		if enc == E64 && info.Is(HasOpSel) {
+	}
+	return form
+}
+
+func (info *Info) e64Form(release int, cpu CPU) Form {
+	_, _, fields := info.Spell(release, cpu)
+	form := Form{Clamp: info.Is(HasClamp), Omod: fields&OmodField != 0}
+	form.DstHigh = info.Is(HasOpSel) && info.Results[0].Bits == 16
+	for i, s := range info.Sources {
+		if s.IsFloat() || info.selects() && s.Number != LaneMask {
+			form.Mods[i] = Neg | Abs
+		}
+		if info.Is(HasOpSel) {
 			form.Mods[i] |= OpSel
 		}
 	}
 	return form
+}
+
+// selects reports whether the opcode is cndmask, whose untyped sources take float modifiers.
+func (info *Info) selects() bool { return info.Is(HasMods) && info.Sources[0].Number == Raw }
+
+func (info *Info) sdwaForm(release int, cpu CPU) Form {
+	_, _, fields := info.Spell(release, cpu)
+	var form Form
+	if !info.IsCompare() {
+		form.Clamp, form.DstSel = true, true
+		form.Omod = info.Results[0].IsFloat() || info.Results[0].Number == Raw && info.Is(HasOmod)
+	}
+	for i, s := range info.Sources {
+		switch {
+		case s.Number == LaneMask:
+		case s.IsFloat() || fields&SDWAFloatMods != 0:
+			form.Mods[i], form.Sel[i] = Neg|Abs, true
+		default:
+			form.Mods[i], form.Sel[i] = Sext, true
+		}
+	}
+	return form
+}
+
+// CheckModifiers returns why the form cannot carry the instruction's modifiers, or "".
+func (in *Inst) CheckModifiers(release int, cpu CPU) string {
+	plain := !in.Has(Clamp) && in.Omod == NoOmod && in.DstSel == Dword && in.DstUnused == Pad
+	for i := range in.Args {
+		plain = plain && in.Args[i].Mods == 0 && in.Args[i].Sel == Dword
+	}
+	if plain {
+		return ""
+	}
+	form := in.Info().Form(in.Enc, release, cpu)
+	switch {
+	case in.Has(Clamp) && !form.Clamp:
+		return "this form has no clamp"
+	case in.Omod > Div2 || in.Omod != NoOmod && !form.Omod:
+		return "this form has no such output modifier"
+	case in.DstSel > Word1 || in.DstSel != Dword && !form.DstSel && (in.DstSel != Word1 || !form.DstHigh),
+		in.DstUnused > Preserve || in.DstUnused != Pad && !form.DstSel:
+		return "this form has no such destination selection"
+	}
+	for i := range in.Args {
+		o, at := &in.Args[i], min(i, len(form.Mods)-1)
+		if o.Mods&^form.Mods[at] != 0 {
+			return "a source has a modifier that means nothing there"
+		}
+		if o.Sel > Word1 || o.Sel != Dword && !form.Sel[at] {
+			return "this form has no such source selection"
+		}
+	}
+	return ""
 }

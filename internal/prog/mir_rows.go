@@ -2,9 +2,6 @@ package prog
 
 import "slices"
 
-// Spelling holds what differs between releases in the text of a MIR opcode.
-type Spelling struct{}
-
 func mirRows() []Info {
 	return slices.Concat(pseudoRows(), scalarRows(), integerRows(), floatRows(), packedRows(), compareRows(), memoryRows())
 }
@@ -19,10 +16,19 @@ func salu(name, meaning, signature string, facts ...fact) Info {
 	return row.with(facts)
 }
 
+// vectorRow starts a row that reads MODE if any operand is a float.
+func vectorRow(unit Unit, name, meaning, signature string) Info {
+	row := newRow(unit, name, meaning, signature)
+	if slices.ContainsFunc(row.Sources, Slot.IsFloat) || slices.ContainsFunc(row.Results, Slot.IsFloat) {
+		row.fields = ModeUse
+	}
+	return row
+}
+
 // vop3 is a VALU opcode that has only the e64 form. Float sources bring
 // modifiers and clamp with them, and a float result omod.
 func vop3(name, meaning, signature string, facts ...fact) Info {
-	row := newRow(VALU, name, meaning, signature)
+	row := vectorRow(VALU, name, meaning, signature)
 	row.Encs = E64
 	if slices.ContainsFunc(row.Sources, Slot.IsFloat) {
 		row.Traits |= HasMods | HasClamp
@@ -45,12 +51,12 @@ func vop(name, meaning, signature string, facts ...fact) Info {
 
 // fixed is a VALU opcode with one form and no modifiers.
 func fixed(name, meaning, signature string, facts ...fact) Info {
-	row := newRow(VALU, name, meaning, signature)
+	row := vectorRow(VALU, name, meaning, signature)
 	return row.with(facts)
 }
 
 func vop3p(name, meaning, signature string, facts ...fact) Info {
-	row := newRow(Packed, name, meaning, signature)
+	row := vectorRow(Packed, name, meaning, signature)
 	row.Traits = HasMods | HasClamp | HasOpSel
 	return row.with(facts)
 }
@@ -72,6 +78,7 @@ func pseudoRows() []Info {
 		pseudo("S_NOP", "observe", "=", Observes|Variadic),
 		pseudo("SI_RETURN", "observe", "=", Observes|Variadic),
 		pseudo("SI_RETURN_TO_EPILOG", "observe", "=", Observes|Variadic),
+		pseudo("S_SETPC_B64_return", "observe", "=", Observes|Variadic), // Args[0] is the return address
 	}
 }
 

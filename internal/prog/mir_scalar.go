@@ -46,7 +46,7 @@ func scalarALURows() []Info {
 		salu("S_SUB_I32", "sub", "i32 = i32, i32", WritesSCC, Hardware),
 		salu("S_SUBB_U32", "sub", "u32 = u32, u32", ReadsSCC|WritesSCC),
 		salu("S_ADDK_I32", "add", "i32 = i32:tied, i16:k", WritesSCC),
-		salu("S_MULK_I32", "mul", "i32 = i32:tied, i16:k"),
+		salu("S_MULK_I32", "mul", "i32 = i32:tied, i16:k", upTo(15).gains(ClaimsSCC)),
 		salu("S_LSHL1_ADD_U32", "lshl1_add", "u32 = u32, u32", WritesSCC),
 		salu("S_LSHL2_ADD_U32", "lshl2_add", "u32 = u32, u32", WritesSCC),
 		salu("S_LSHL3_ADD_U32", "lshl3_add", "u32 = u32, u32", WritesSCC),

@@ -1,0 +1,38 @@
+package prog
+
+import "strings"
+
+// specials are the registers that some operands exclude. A virtual register is
+// excluded if its class holds one of them.
+type specials uint8
+
+const (
+	mayBeExec specials = 1 << iota
+	mayBeM0
+)
+
+// mayBe returns the special registers that a scalar operand is, or may be given.
+func (f *Func) mayBe(o *Operand) specials {
+	var s specials
+	if o.Kind == Physical {
+		if o.Reg.IsExec() {
+			s |= mayBeExec
+		}
+		if o.Reg.First == UnitM0 {
+			s |= mayBeM0
+		}
+		return s
+	}
+	class := f.Values[o.ID].Class
+	name, general := strings.CutPrefix(class.String(), "sreg_")
+	if !general || class.Dwords() > 2 {
+		return 0
+	}
+	if !strings.Contains(name, "_xexec") || strings.HasSuffix(name, "_hi") {
+		s |= mayBeExec
+	}
+	if class.Dwords() == 1 && !strings.Contains(name, "_xm0") {
+		s |= mayBeM0
+	}
+	return s
+}
