@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/syntax/ir"
+	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
