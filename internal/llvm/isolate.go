@@ -17,6 +17,11 @@ type batch struct {
 	results []Result
 	codec   codec
 
+	// alone is set if this batch packs its cases. It takes those that must be run without neighbours.
+	alone *batch
+	// spoiled are the cases that packing does not suit. They wait to be run alone, all at once.
+	spoiled group
+
 	firstOnly  bool // stop at the first case that fails
 	unverified bool // leave out the machine verifier
 	stopped    bool
@@ -38,7 +43,19 @@ func (t *Toolchain) newBatch(cases []*prog.Func, results []Result, arena *prog.A
 	return &batch{tools: t, cases: cases, results: results, patience: fullPatience, codec: codec{cases: cases, release: t.Release(), arena: arena}}
 }
 
-// solve gives a result to every case of the groups.
+// solvePacked gives a result to every member, in packs as far as that works.
+func (b *batch) solvePacked(ctx context.Context, members group) error {
+	packed := b.tools.newBatch(b.cases, b.results, b.codec.arena)
+	packed.alone, packed.codec.packed = b, true
+	var groups []group
+	groups, packed.spoiled = pack(b.cases, members)
+	if err := packed.solve(ctx, groups); err != nil {
+		return err
+	}
+	return b.solve(ctx, packed.spoiled.apart())
+}
+
+// solve gives a result to every case of the groups, or else notes it as spoiled.
 func (b *batch) solve(ctx context.Context, pending []group) error {
 	var cleared []group // they went through the pass, but a later failure took their output
 	window := len(b.cases)
@@ -82,7 +99,8 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 	if accepted(out) {
 		spoiled, err := b.codec.read(groups, out.Stdout, b.results)
 		if err == nil {
-			return spoiled.apart(), nil, nil
+			b.spoiled = append(b.spoiled, spoiled...)
+			return nil, nil, nil
 		}
 		f = failure{Result: Result{Status: Unreadable, Reason: unreadable + err.Error()}, function: -1}
 	} else {
@@ -93,20 +111,22 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 		return nil, nil, b.search(ctx, groups, f)
 	}
 	before, guilty, after := groups[:f.function], groups[f.function], groups[f.function+1:]
-	again = append(b.blame(guilty, f), after...)
-	if f.Status == Rejected { // the pass has not started
-		return slices.Concat(before, again), nil, nil
+	innocent, err := b.blame(ctx, guilty, f)
+	if len(innocent) > 0 {
+		after = slices.Concat([]group{innocent}, after)
 	}
-	return again, before, nil
+	if f.Status == Rejected { // the pass has not started
+		return slices.Concat(before, after), nil, err
+	}
+	return after, before, err
 }
 
-// blame settles the guilty cases of a function as far as the failure names them, and returns the others.
-func (b *batch) blame(g group, f failure) []group {
-	if len(g) == 1 {
+// blame deals with the cases that made a function fail, and returns the others.
+func (b *batch) blame(ctx context.Context, g group, f failure) (rest group, err error) {
+	if b.alone == nil {
 		b.settle(g[0], f.Result)
-		return nil
+		return nil, nil
 	}
-	var rejected, rest group
 	for block, i := range g {
 		switch complaint, named := f.blocks[block]; {
 		case !named:
@@ -115,28 +135,28 @@ func (b *batch) blame(g group, f failure) []group {
 			complaint.Packed = true // fetchInvalid confirms it alone
 			b.settle(i, complaint)
 		default:
-			rejected = append(rejected, i) // it may be the packing that is wrong
+			b.spoiled = append(b.spoiled, i) // it may be the packing that LLVM rejects
 		}
 	}
-	switch len(rest) {
-	case len(g):
-		return g.apart()
-	case 0:
-		return rejected.apart()
+	if len(rest) < len(g) {
+		return rest, nil
 	}
-	return append(rejected.apart(), rest)
+	// As functions of their own, the guilty case is named.
+	again, passed, err := b.alone.attempt(ctx, g.apart())
+	return slices.Concat(slices.Concat(passed, again)...), err
 }
 
 // search halves the groups until the failure, which names no function, is down to one case.
 func (b *batch) search(ctx context.Context, groups []group, f failure) error {
 	switch {
-	case len(groups) == 1 && len(groups[0]) == 1:
+	case len(groups) == 1 && b.alone == nil:
 		return b.settleUnlocated(ctx, groups, f)
-	case b.patience <= 0:
+	case b.givenUp():
 		b.settleAll(groups, Result{Status: NotRun, Reason: "not run, for the tool keeps failing: " + f.steady().Reason})
 		return nil
 	case len(groups) == 1:
-		groups = groups[0].apart()
+		b.alone.hung = b.hung
+		return b.alone.solve(ctx, groups[0].apart())
 	}
 	half := len(groups) / 2
 	if err := b.solve(ctx, groups[:half]); err != nil {
@@ -144,6 +164,8 @@ func (b *batch) search(ctx context.Context, groups []group, f failure) error {
 	}
 	return b.solve(ctx, groups[half:])
 }
+
+func (b *batch) givenUp() bool { return b.patience <= 0 || b.alone != nil && b.alone.givenUp() }
 
 func (b *batch) settleUnlocated(ctx context.Context, only []group, f failure) error {
 	if b.patience--; f.Status == TimedOut {
@@ -204,10 +226,11 @@ func (b *batch) fetchInvalid(ctx context.Context, members []int) error {
 	return nil
 }
 
-// setting returns what to tell the tool about the groups. Functions that differ in processor each name their own.
+// setting returns what to tell the tool about the groups. Packs, and functions that differ in processor, each
+// name their own, and a wave size on the command line would override that.
 func (b *batch) setting(groups []group) prog.Setting {
 	s := b.cases[groups[0][0]].Setting
-	if slices.ContainsFunc(groups, func(g group) bool { return b.cases[g[0]].Target != s.Target }) {
+	if b.alone != nil || slices.ContainsFunc(groups, func(g group) bool { return b.cases[g[0]].Target != s.Target }) {
 		s.Target = prog.DefaultTarget(prog.GFX900)
 	}
 	return s
@@ -224,7 +247,7 @@ func (b *batch) execute(ctx context.Context, groups []group, s prog.Setting, inp
 // timeout is short while a hang is being searched for. That is safe: too little time only leads to more halving, and
 // a case is not called hung before it has had the whole of it.
 func (b *batch) timeout(groups []group) time.Duration {
-	if b.hung && (len(groups) > 1 || len(groups[0]) > 1) {
+	if b.hung && (len(groups) > 1 || b.alone != nil) {
 		return b.tools.Timeout / 10
 	}
 	return b.tools.Timeout

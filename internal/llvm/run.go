@@ -40,15 +40,15 @@ const (
 // Run rewrites each case as a function of its own. The cases may differ in pass and processor. A case that makes the
 // tool fail costs that case alone; the error is for a tool that cannot be started, or for the end of ctx.
 func (t *Toolchain) Run(ctx context.Context, cases []*prog.Func) ([]Result, error) {
-	return t.run(ctx, cases, 1, new(prog.Arena))
+	return t.run(ctx, cases, false, new(prog.Arena))
 }
 
 // RunPacked is Run with neighbours of equal settings in one function, and with outputs that live in the arena.
 func (t *Toolchain) RunPacked(ctx context.Context, cases []*prog.Func, arena *prog.Arena) ([]Result, error) {
-	return t.run(ctx, cases, maxPack, arena)
+	return t.run(ctx, cases, true, arena)
 }
 
-func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packSize int, arena *prog.Arena) ([]Result, error) {
+func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packed bool, arena *prog.Arena) ([]Result, error) {
 	results := make([]Result, len(cases))
 	for _, members := range byPass(cases) {
 		b := t.newBatch(cases, results, arena)
@@ -56,10 +56,16 @@ func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packSize int, a
 			b.settleAll([]group{members}, Result{Status: NotRun, Reason: "this subject has no " + toolName(lang)})
 			continue
 		}
-		if err := b.solve(ctx, pack(cases, members, packSize)); err != nil {
-			return nil, err
+		var err error
+		if packed {
+			err = b.solvePacked(ctx, members)
+		} else {
+			err = b.solve(ctx, members.apart())
 		}
-		if err := b.fetchInvalid(ctx, members); err != nil {
+		if err == nil {
+			err = b.fetchInvalid(ctx, members)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +81,7 @@ func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, 
 	members := byPass(cases)[0]
 	b := t.newBatch(cases, make([]Result, len(cases)), new(prog.Arena))
 	b.firstOnly = true
-	if err := b.solve(ctx, pack(cases, members, 1)); err != nil {
+	if err := b.solve(ctx, members.apart()); err != nil {
 		return -1, Result{}, err
 	}
 	i := slices.IndexFunc(b.results, func(r Result) bool { return r.Status.fails() })
@@ -90,10 +96,10 @@ func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, 
 func (s Status) fails() bool { return s == Invalid || s == Crashed || s == TimedOut }
 
 // byPass returns the positions of the cases, a list for each pass.
-func byPass(cases []*prog.Func) [][]int {
-	var lists [][]int
+func byPass(cases []*prog.Func) []group {
+	var lists []group
 	for i, f := range cases {
-		at := slices.IndexFunc(lists, func(list []int) bool { return cases[list[0]].Lang == f.Lang && cases[list[0]].Pass == f.Pass })
+		at := slices.IndexFunc(lists, func(list group) bool { return cases[list[0]].Lang == f.Lang && cases[list[0]].Pass == f.Pass })
 		if at < 0 {
 			at, lists = len(lists), append(lists, nil)
 		}
@@ -105,24 +111,27 @@ func byPass(cases []*prog.Func) [][]int {
 // group is the positions of the cases that share one function.
 type group []int
 
-// pack puts cases of equal settings together, so many at most.
-func pack(cases []*prog.Func, members []int, size int) []group {
-	var groups []group
+// pack puts cases of equal settings together.
+func pack(cases []*prog.Func, members group) (groups []group, unpackable group) {
 	open := map[prog.Setting]int{}
+	at := -1
 	for _, i := range members {
 		f := cases[i]
-		if size == 1 || !packable(f) {
-			groups = append(groups, group{i})
+		if f.Lang == prog.IR && !packableIR(f) {
+			unpackable = append(unpackable, i)
 			continue
 		}
-		at, ok := open[f.Setting]
-		if !ok || len(groups[at]) == size {
-			at, groups = len(groups), append(groups, make(group, 0, size))
+		known := at >= 0 && cases[groups[at][0]].Setting == f.Setting
+		if !known {
+			at, known = open[f.Setting]
+		}
+		if !known || len(groups[at]) == maxPack {
+			at, groups = len(groups), append(groups, make(group, 0, maxPack))
 			open[f.Setting] = at
 		}
 		groups[at] = append(groups[at], i)
 	}
-	return groups
+	return groups, unpackable
 }
 
 // apart returns a group for each case.
