@@ -56,13 +56,15 @@ func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus r
 		}
 	}
 	result := b.call(core, b.lanesFor(core), prog.Operand{})
-	if b.OneIn(6) { // folds look for the same intrinsic again
+	// More instructions learn little from a result that is already a constant.
+	variable := when(len(b.params) > 0)
+	if b.Percent(4 + 18*variable) { // folds look for the same intrinsic again
 		result = b.feed(result, b.catalog.byOp[core.op.Op].Draw(b.Dice), core)
 	}
 	if !focus.In(f) {
 		result = b.around(focus.Op, result)
 	}
-	for range b.Weighted(55, 35, 10) {
+	for range b.Weighted(45, 6+34*variable, 10*variable) {
 		if b.OneIn(8) {
 			b.observe(result)
 		}

@@ -42,15 +42,12 @@ func (b *Builder) call(s signature, lanes uint8, value prog.Operand) prog.Operan
 		case i == given:
 			args[i] = value
 		case i > 0 && slot.Role == prog.Any && !isDivisor(s.op, i) && args[i-1].Type == t && b.OneIn(14):
-			args[i] = args[b.Below(i)]
-			if args[i].Type != t {
-				args[i] = args[i-1]
-			}
+			args[i] = args[i-1]
 		default:
 			args[i] = b.source(s, i, lanes, &maker)
 		}
 	}
-	in := prog.Inst{Op: s.op.Op, Flags: b.flags(s), Pred: b.predicate(s)}
+	in := prog.Inst{Op: s.op.Op, Pred: b.predicate(s)}
 	switch {
 	case s.op.Op == opConstrained:
 		in.Text = choice.Of(b.Dice, "round.dynamic,fpexcept.strict", "round.tonearest,fpexcept.ignore", "round.tonearest,fpexcept.maytrap")
@@ -64,6 +61,8 @@ func (b *Builder) call(s signature, lanes uint8, value prog.Operand) prog.Operan
 		t = s.typeOf(s.op.Results[0], lanes)
 	}
 	result := b.emit(in, t, args[:len(s.op.Sources)]...)
+	emitted := &b.f.Insts[len(b.f.Insts)-1]
+	emitted.Flags = b.flags(emitted)
 	if t.IsStruct() {
 		field := b.Below(2)
 		if b.OneIn(4) {
@@ -149,35 +148,16 @@ func (b *Builder) comparison(of prog.Scalar) prog.Pred {
 	return prog.Pred(b.Between(int(prog.EQ), int(prog.SLE)))
 }
 
-// newerFlags are the poison flags that the table has no trait for, with their first releases.
-var newerFlags = [...]struct {
-	op    prog.Op
-	flags prog.Flags
-	since int
-}{
-	{prog.MustOp("or"), prog.Disjoint, 18},
-	{prog.MustOp("zext"), prog.NNeg, 18},
-	{prog.MustOp("uitofp"), prog.NNeg, 19},
-	{prog.MustOp("trunc"), prog.NUW | prog.NSW, 19},
-	{prog.MustOp("icmp"), prog.SameSign, 20},
-}
-
-func (b *Builder) flags(s signature) (flags prog.Flags) {
-	op := s.op
-	if b.f.Strict && op.Unit == prog.Intrinsic && (op.Op == opConstrained || !b.OneIn(8)) {
+// flags draws the flags of an instruction that has its types.
+func (b *Builder) flags(in *prog.Inst) (flags prog.Flags) {
+	if b.f.Strict && (in.Op == opConstrained || !b.OneIn(8)) {
 		flags = prog.StrictCall
 	}
-	if b.with.fastMath != 0 && op.Is(prog.TakesFastMath) && (s.t == 0 || s.t.IsFloat()) && !b.OneIn(4) {
+	if b.with.fastMath != 0 && !b.OneIn(4) {
 		flags |= b.with.fastMath
 	}
-	if !b.with.poisonous {
-		return flags
+	if b.with.poisonous {
+		flags |= prog.Flags(b.Below(int(prog.PoisonFlags) + 1))
 	}
-	allowed := (prog.NUW|prog.NSW)*prog.Flags(when(op.Is(prog.TakesWrapFlags))) | prog.Exact*prog.Flags(when(op.Is(prog.TakesExact)))
-	for _, newer := range newerFlags {
-		if newer.op == op.Op && b.f.Release >= newer.since {
-			allowed |= newer.flags
-		}
-	}
-	return flags | allowed&prog.Flags(b.Below(int(prog.PoisonFlags)+1))
+	return flags & in.AllowedFlags(b.f.Release)
 }

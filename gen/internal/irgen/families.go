@@ -83,8 +83,7 @@ func (family *Family) Complete(d choice.Dice, s *prog.Setting, focus prog.Op) {
 }
 
 func denormals(d choice.Dice, release int) prog.FormatMode {
-	const dynamicSince = 17
-	one := func() prog.Denormal { return prog.Denormal(d.Below(2 + when(release >= dynamicSince))) }
+	one := func() prog.Denormal { return prog.Denormal(d.Below(2 + when(release >= prog.DynamicDenormalSince))) }
 	if d.OneIn(2) {
 		return prog.FormatMode{Input: one(), Output: one()}
 	}

@@ -70,7 +70,7 @@ func (b *Builder) change(in *prog.Inst, donor *prog.Func) {
 		*arg = b.constant(s, i, arg.Type)
 	case kind == 2:
 		b.with.poisonous, b.with.fastMath = true, prog.Flags(b.Bits()&b.Bits())&prog.FastMath
-		in.Flags, in.Pred = b.flags(s), b.predicate(s)
+		in.Flags, in.Pred = b.flags(in), b.predicate(s)
 	case kind == 3:
 		b.changeOpcode(in, s)
 	case kind == 4 && free:
@@ -92,7 +92,8 @@ func (b *Builder) changeOpcode(in *prog.Inst, old signature) {
 		if s.t == old.t && s.u == old.u && s.op.Vectors == old.op.Vectors && !isDivisor(s.op, 1) && in.Text == "" &&
 			slices.Equal(s.op.Sources, old.op.Sources) && slices.Equal(s.op.Results, old.op.Results) &&
 			!slices.ContainsFunc(s.op.Sources, func(slot prog.Slot) bool { return slot.Role == prog.Constant }) {
-			in.Op, in.Flags, in.Pred = s.op.Op, b.flags(s), b.predicate(s)
+			in.Op, in.Pred = s.op.Op, b.predicate(s)
+			in.Flags &= in.AllowedFlags(b.f.Release)
 			return
 		}
 	}

@@ -6,13 +6,6 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// The first releases with some parts of the language.
-const (
-	poisonSince    = 12
-	noFPClassSince = 17
-	rangeSince     = 19
-)
-
 // parameter returns a new parameter, of which an attribute may tell something.
 func (b *Builder) parameter(t prog.Type) prog.Operand {
 	var attrs prog.Attrs
@@ -20,11 +13,11 @@ func (b *Builder) parameter(t prog.Type) prog.Operand {
 	case !b.with.attributes || b.OneIn(4):
 	case b.OneIn(4) && t.Elem != 1:
 		attrs.InReg = true
-	case t.Elem.IsFloat() && b.f.Release >= noFPClassSince:
+	case t.Elem.IsFloat() && b.f.Release >= prog.NoFPClassSince:
 		if attrs.NoFPClass = uint16(edge.Classes(b.Dice)); attrs.NoFPClass == 0x3ff {
 			attrs.NoFPClass = 0
 		}
-	case t.Elem.IsInt() && t.Elem > 1 && b.f.Release >= rangeSince:
+	case t.Elem.IsInt() && t.Elem > 1 && b.f.Release >= prog.RangeSince:
 		attrs.Lo = uint64(choice.Of(b.Dice, 0, 0, 1, -b.Below(128))) & edge.Mask(t.Elem.Bits())
 		attrs.Hi = uint64(choice.Of(b.Dice, 2, 32, 64, b.Between(2, 127)))
 	default:
@@ -58,7 +51,7 @@ func (b *Builder) existing(t prog.Type) prog.Operand {
 }
 
 func (b *Builder) undefined(t prog.Type) prog.Operand {
-	if b.f.Release >= poisonSince && b.OneIn(4) {
+	if b.f.Release >= prog.PoisonSince && b.OneIn(4) {
 		return prog.Operand{Kind: prog.Poison, Type: t}
 	}
 	return prog.Operand{Kind: prog.Undef, Type: t}
