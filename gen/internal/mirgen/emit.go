@@ -215,7 +215,11 @@ func (b *Builder) relieve(in *prog.Inst) bool {
 		i := (start + n) % len(op.Sources)
 		s, o := op.Sources[i], &in.Args[i]
 		scalar := op.Unit == prog.SALU || s.Role == prog.ScalarOnly || s.Number == prog.LaneMask
-		if s.Role != prog.Constant && !b.f.IsVector(*o) && (!scalar || !o.IsReg()) {
+		if s.Role == prog.ScalarOnly && edge.AimOf(in.Op, i) == edge.Lane && (o.Kind != prog.Imm || o.Imm >= 64) {
+			*o = prog.Immediate(int64(b.Below(64)))
+			return true
+		}
+		if s.Role != prog.Constant && !b.f.IsVector(*o) && (!scalar || !o.IsReg()) && edge.AimOf(in.Op, i) != edge.Lane {
 			b.relocate(o, shape{s.Dwords(b.f.Target), !scalar})
 			return true
 		}
