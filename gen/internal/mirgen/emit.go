@@ -121,11 +121,11 @@ func (b *Builder) put(in *prog.Inst) prog.Operand {
 	b.fitResults(in)
 	for {
 		b.tie(in)
-		if b.f.CheckInst(in) == "" && b.f.Unencodable(in) == "" {
+		if b.f.CheckInst(in) == "" {
 			b.f.Insts = append(b.f.Insts, *in)
 			return plain(in.Defs[0])
 		}
-		if !b.relieve(in) {
+		if !b.relieve(in) && !b.pin(in) {
 			break
 		}
 	}
@@ -207,9 +207,6 @@ func (b *Builder) relocate(o *prog.Operand, s shape) {
 // relieve takes one source off the constant bus, and reports whether there was one.
 func (b *Builder) relieve(in *prog.Inst) bool {
 	op := in.Info()
-	if op.Meaning == "mov" { // relocating would need the same move
-		return false
-	}
 	start := b.Below(max(len(op.Sources), 1))
 	for n := range op.Sources {
 		i := (start + n) % len(op.Sources)
@@ -225,6 +222,21 @@ func (b *Builder) relieve(in *prog.Inst) bool {
 		}
 	}
 	return false
+}
+
+// pin puts all VGPRs of the instruction in physical registers, which some short
+// forms need, and reports whether any was not.
+func (b *Builder) pin(in *prog.Inst) (changed bool) {
+	for i := range in.Args {
+		if o := &in.Args[i]; o.Kind == prog.Virtual && b.f.IsVector(*o) {
+			moved := b.moveTo(b.fresh(b.shapeOf(*o)), plain(*o))
+			o.Kind, o.ID, o.Sub, o.Marks, o.Reg, changed = prog.Physical, 0, prog.SubReg{}, 0, moved.Reg, true
+		}
+	}
+	if d := &in.Defs[0]; d.Kind == prog.Virtual && b.f.IsVector(*d) {
+		*d, changed = b.fresh(b.shapeOf(*d)), true
+	}
+	return changed
 }
 
 // fitResults gives the instruction the destinations that it does not have yet.
