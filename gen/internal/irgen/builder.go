@@ -106,8 +106,11 @@ func (b *Builder) lanesFor(s signature) uint8 {
 // around adds an opcode that is no core, on the value if their types allow.
 func (b *Builder) around(op prog.Op, value prog.Operand) prog.Operand {
 	switch op {
-	case opSink, opReturn:
+	case opReturn:
 		return value
+	case opSink:
+		b.emit(prog.Inst{Op: opSink}, prog.Type{}, b.scalar(value))
+		return prog.Operand{}
 	case opStore:
 		b.store(b.scalar(value))
 		return value
