@@ -1,0 +1,147 @@
+package cause
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/internal/prog"
+)
+
+// describeIR blames the most particular operation of the case. What became of it is left out: InstCombine goes on to
+// fold its own output, and each release does that differently.
+func (c *Cause) describeIR(d *diff) {
+	c.Change = "folded"
+	if d.after == nil {
+		c.Change = ""
+	}
+	if culprit := culpritIR(d); culprit != nil {
+		c.Class = irClass(culprit)
+	}
+	c.Needs = first(holding(irNeeds, d), 1)
+}
+
+func bucketIR(d *diff) string {
+	top := culpritIR(d)
+	rivals := slices.DeleteFunc(slices.Clone(d.touched), func(in *prog.Inst) bool { return irRank(in) < irRank(top) })
+	return strings.Join(slices.Concat(classes(rivals, irClass), holding(irNeeds, d)), ",")
+}
+
+func culpritIR(d *diff) *prog.Inst {
+	var culprit *prog.Inst
+	for _, in := range d.touched {
+		if culprit == nil || irRank(in) > irRank(culprit) {
+			culprit = in
+		}
+	}
+	return culprit
+}
+
+// irRank orders operations by how particular their folds are.
+func irRank(in *prog.Inst) int {
+	switch info := in.Info(); {
+	case info.Unit == prog.Instruction && info.Is(prog.Observes):
+		return 0
+	case info.Unit == prog.Instruction:
+		return 1
+	case strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Meaning == "ldexp" || info.Meaning == "class":
+		return 3
+	}
+	return 2
+}
+
+// irFamilies are the intrinsics that LLVM folds with one piece of code, by the start of their names.
+var irFamilies = []struct{ prefix, class string }{
+	{"experimental.constrained.ldexp", "ldexp"}, {"is.fpclass", "class"},
+	{"ubfe", "bfe"}, {"sbfe", "bfe"}, {"fmul.legacy", "legacy multiply"}, {"fma.legacy", "legacy multiply"},
+	{"cube", "cube"}, {"cvt.pknorm", "cvt.pk"}, {"cvt.pk.", "cvt.pk"}, {"wave.reduce", "wave.reduce"},
+	{"sin", "sin or cos"}, {"cos", "sin or cos"}, {"exp.compr", "exp"},
+	{"readfirstlane", "readlane"}, {"permlane64", "readlane"},
+	{"minnum", "minnum or maxnum"}, {"maxnum", "minnum or maxnum"},
+	{"minimum", "minimum or maximum"}, {"maximum", "minimum or maximum"},
+}
+
+func irClass(in *prog.Inst) string {
+	name := strings.TrimPrefix(strings.TrimPrefix(in.Info().Name, "llvm."), "amdgcn.")
+	for _, family := range irFamilies {
+		if strings.HasPrefix(name, family.prefix) {
+			return family.class
+		}
+	}
+	if in.Info().Unit == prog.Intrinsic && in.Info().Is(prog.CrossLane) && strings.HasSuffix(name, "cmp") {
+		return "wave compare"
+	}
+	return name
+}
+
+// irNeeds are in order of how much they say about a cause.
+var irNeeds = []trait{
+	{"an undef operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef }))},
+	{"a poison operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Poison }))},
+	{"strictfp", inTouched(flagged(prog.StrictCall))},
+	{"a chain of them", chained},
+	{"a 64-bit operand of another type", inTouched(wideSecondType)},
+	{"constant operands", constantOperands},
+	{"flushed denormals", flushes},
+	{"a NaN operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
+	{"an infinite operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
+	{"fast-math flags", inTouched(flagged(prog.FastMath))},
+	{"a user of its result", used},
+}
+
+// scalar is operand, looking inside vector constants too.
+func scalar(fact func(prog.Operand) bool) func(*prog.Func, *prog.Inst) bool {
+	return func(f *prog.Func, in *prog.Inst) bool {
+		return slices.ContainsFunc(in.Args, func(o prog.Operand) bool {
+			return o.Kind == prog.Aggregate && slices.ContainsFunc(f.Elements(o), fact) || fact(o)
+		})
+	}
+}
+
+// magnitude returns the bits of a float constant without its sign, and 0 for any other operand.
+func magnitude(o prog.Operand) uint64 {
+	if o.Kind != prog.Imm || !o.Type.Elem.IsFloat() {
+		return 0
+	}
+	return o.Imm &^ (1 << (o.Type.Elem.Bits() - 1))
+}
+
+func infinity(o prog.Operand) uint64 {
+	switch o.Type.Elem {
+	case prog.Half:
+		return 0x7c00
+	case prog.Float:
+		return 0x7f800000
+	}
+	return 0x7ff << 52
+}
+
+func wideSecondType(_ *prog.Func, in *prog.Inst) bool {
+	t, u := in.Overloaded()
+	return in.Info().Unit == prog.Intrinsic && t.Elem.IsFloat() && u.Elem == 64 && !in.Info().Is(prog.CrossLane)
+}
+
+func constantOperands(d *diff) bool {
+	culprit := culpritIR(d)
+	return culprit != nil && !slices.ContainsFunc(culprit.Args, prog.Operand.IsReg)
+}
+
+func chained(d *diff) bool {
+	culprit := culpritIR(d)
+	return usedBy(d, culprit, func(user *prog.Inst) bool { return irClass(user) == irClass(culprit) })
+}
+
+func used(d *diff) bool {
+	return usedBy(d, culpritIR(d), func(user *prog.Inst) bool { return irRank(user) > 0 && user.Info().Meaning != "extractvalue" })
+}
+
+// usedBy reports whether an instruction of the given sort reads the result of source.
+func usedBy(d *diff, source *prog.Inst, sort func(*prog.Inst) bool) bool {
+	for i := range d.before.Insts {
+		for _, feed := range d.flow.Feeds(i) {
+			if &d.before.Insts[feed] == source && sort(&d.before.Insts[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}

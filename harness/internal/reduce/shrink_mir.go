@@ -1,0 +1,219 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/difftest/difftest/internal/prog"
+)
+
+// isInput reports whether a MIR instruction only names an incoming register.
+func isInput(f *prog.Func, in *prog.Inst) bool {
+	return in.Info().Meaning == "copy" && in.Defs[0].Kind == prog.Virtual && in.Defs[0].Sub.Count == 0 &&
+		isGeneral(in.Args[0].Reg) && slices.Contains(f.LiveIns, in.Args[0].Reg) && f.IsVector(in.Defs[0]) == f.IsVector(in.Args[0])
+}
+
+func isMove(in *prog.Inst) bool { return in.Info().Meaning == "mov" }
+
+// mirEdits simplify instruction i of a MIR function.
+func mirEdits(b *base, i int, known constants) []edit {
+	in := &b.Insts[i]
+	if isInput(b.Func, in) {
+		return nil
+	}
+	var edits []edit
+	if b.flow.Live[i] && (!in.Info().Is(prog.Observes) || in.Defs[0].IsReg()) {
+		edits = mirResultEdits(b, i, known[i])
+	}
+	edits = append(edits, modifierEdits(in, i)...)
+	for j := range in.Args {
+		edits = append(edits, mirOperandEdits(b, i, j, known)...)
+	}
+	return edits
+}
+
+// mirResultEdits get the results of instruction i from somewhere simpler.
+func mirResultEdits(b *base, i int, words []uint64) []edit {
+	in := &b.Insts[i]
+	def := in.Defs[0]
+	edits := []edit{{instSite(i), func(d *draft) { d.cut(i) }}}
+	if plain := isMove(in) && in.Args[0].Kind == prog.Imm && in.Enc != prog.SDWA; !plain && words != nil {
+		if move, ok := moveOf(b.Func, def, words); ok {
+			edits = append(edits, edit{instSite(i), func(d *draft) { d.replace(i, cloned(move)) }})
+		}
+	}
+	for _, arg := range in.Args {
+		whole := def.Kind == prog.Virtual && arg.Kind == prog.Virtual && def.Sub.Count == 0 && arg.Sub.Count == 0
+		if whole && arg.ID != def.ID && b.Dwords(arg) == b.Dwords(def) {
+			edits = append(edits, edit{instSite(i), func(d *draft) { d.redirect(def.ID, arg) }})
+		}
+	}
+	if !b.Allocated && isGeneral(def.Reg) {
+		edits = append(edits, edit{instSite(i), func(d *draft) { d.makeVirtual(i) }})
+	}
+	return edits
+}
+
+func cloned(in prog.Inst) prog.Inst {
+	in.Args = slices.Clone(in.Args)
+	return in
+}
+
+// cut removes an instruction and makes its results inputs of the function. Physical ones become live-in by themselves.
+func (d *draft) cut(i int) {
+	if d.removed[i] {
+		return
+	}
+	d.replace(i)
+	for _, def := range d.Insts[i].Defs {
+		if def.Kind != prog.Virtual {
+			continue
+		}
+		if def.Sub.Count == 0 {
+			def.Marks = 0
+			d.prologue = append(d.prologue, d.copyOfInput(def))
+		} else {
+			d.ahead[i] = append(d.ahead[i], d.copyOfInput(def))
+		}
+	}
+}
+
+func (d *draft) copyOfInput(def prog.Operand) prog.Inst {
+	source, _ := d.unusedRegister(d.IsVector(def), d.Dwords(def)) // with none left, the candidate is not valid
+	return prog.Inst{Op: prog.MustOp("COPY"), Defs: [2]prog.Operand{def}, Args: []prog.Operand{prog.Register(source)}}
+}
+
+// makeVirtual gives the physical result of instruction i a virtual register, up to its next definition.
+func (d *draft) makeVirtual(i int) {
+	def := &d.Insts[i].Defs[0]
+	reg, class := def.Reg, classFor(def.Reg.IsVector(), int(def.Reg.Count))
+	if class == 0 {
+		return
+	}
+	*def = d.NewValue(prog.Value{Class: class})
+	for k := i + 1; k < len(d.Insts); k++ {
+		in := &d.Insts[k]
+		for j := range in.Args {
+			if in.Args[j].Reg == reg {
+				setRegister(&in.Args[j], *def)
+			}
+		}
+		if in.Defs[0].Reg.Overlaps(reg) {
+			return
+		}
+	}
+}
+
+func classFor(vector bool, dwords int) prog.Class {
+	if dwords > 4 {
+		return 0
+	}
+	if vector {
+		return [...]prog.Class{1: prog.VGPR32, prog.VReg64, prog.VReg96, prog.VReg128}[dwords]
+	}
+	return [...]prog.Class{1: prog.SReg32, 2: prog.SReg64, 4: prog.SGPR128}[dwords]
+}
+
+// setRegister makes o name another register, and keeps its modifiers.
+func setRegister(o *prog.Operand, to prog.Operand) {
+	*o = prog.Operand{Kind: to.Kind, ID: to.ID, Reg: to.Reg, Mods: o.Mods, Sel: o.Sel, Place: o.Place}
+}
+
+// moveOf returns the plainest instruction that puts a constant, given as dwords, in a register.
+func moveOf(f *prog.Func, def prog.Operand, dwords []uint64) (prog.Inst, bool) {
+	def.Marks &= prog.MarkUndef
+	move := prog.Inst{Defs: [2]prog.Operand{def}}
+	if len(dwords) != f.Dwords(def) || len(dwords) > 2 {
+		return move, false
+	}
+	k, name := int64(int32(dwords[0])), "S_MOV_B32"
+	switch vector := f.IsVector(def); {
+	case len(dwords) == 2:
+		k, name = int64(dwords[0]|dwords[1]<<32), "S_MOV_B64"
+		if vector {
+			name = "V_MOV_B64_PSEUDO"
+		} else if k>>31 != 0 && !prog.IsInline(uint64(k), 64) {
+			name = "S_MOV_B64_IMM_PSEUDO"
+		}
+	case vector:
+		name, move.Enc = "V_MOV_B32", prog.E32
+	}
+	move.Op, move.Args = prog.MustOp(name), []prog.Operand{prog.Immediate(k)}
+	return move, true
+}
+
+// mirOperandEdits put a plain register in the place of a subregister, a frame index, an undefined value or, among
+// virtual registers, a physical one.
+func mirOperandEdits(b *base, i, j int, known constants) []edit {
+	in := &b.Insts[i]
+	arg := in.Args[j]
+	odd := arg.Sub.Count != 0 || arg.Kind == prog.Frame || arg.Marks&prog.MarkUndef != 0 || isGeneral(arg.Reg) && !b.Allocated
+	dwords, vector := max(b.Dwords(arg), 1), b.IsVector(arg)
+	if !odd || classFor(vector, dwords) == 0 {
+		return nil
+	}
+	where := site{"operand", i, j}
+	if b.Allocated {
+		return []edit{{where, func(d *draft) {
+			if r, ok := d.unusedRegister(vector, dwords); ok && d.Insts[i].Args[j].Kind != prog.None {
+				setRegister(&d.Insts[i].Args[j], prog.Register(r))
+			}
+		}}}
+	}
+	from := func(define func(*draft, prog.Operand) prog.Inst) edit {
+		return edit{where, func(d *draft) {
+			fresh := d.NewValue(prog.Value{Class: classFor(vector, dwords)})
+			d.prologue = append(d.prologue, define(d, fresh))
+			for k := range in.Args { // some folds need the same register twice
+				if o := &d.Insts[i].Args[k]; sameRegister(*o, arg) {
+					setRegister(o, fresh)
+				}
+			}
+		}}
+	}
+	edits := []edit{from((*draft).copyOfInput)}
+	if words := known.ofOperand(b, i, arg); len(words) == dwords && dwords <= 2 {
+		edits = append(edits, from(func(d *draft, def prog.Operand) prog.Inst {
+			move, _ := moveOf(d.Func, def, words)
+			return move
+		}))
+	}
+	return edits
+}
+
+// modifierEdits clear one modifier each.
+func modifierEdits(in *prog.Inst, i int) []edit {
+	var edits []edit
+	add := func(present bool, aspect string, arg int, change func(*prog.Inst)) {
+		if present {
+			edits = append(edits, edit{site{aspect, i, arg}, func(d *draft) { change(&d.Insts[i]) }})
+		}
+	}
+	add(in.Omod != prog.NoOmod, "omod", 0, func(in *prog.Inst) { in.Omod = prog.NoOmod })
+	add(len(in.Extra) > 0, "extra", 0, func(in *prog.Inst) { in.Extra = nil })
+	pad := func(in *prog.Inst) {
+		if in.DstUnused == prog.Preserve {
+			in.Args[len(in.Args)-1].Kind = prog.None
+		}
+		in.DstUnused = prog.Pad
+	}
+	add(in.DstSel != prog.Dword, "result", 0, func(in *prog.Inst) { pad(in); in.DstSel = prog.Dword })
+	add(in.DstUnused != prog.Pad, "result", 0, pad)
+	var plain prog.Mods
+	if in.Info().Unit == prog.Packed {
+		plain = prog.OpSelHi
+	}
+	same := 0 // the sources that have the first one's modifiers
+	for j, arg := range in.Args {
+		if arg.Mods == in.Args[0].Mods {
+			same++
+		}
+		add(arg.Mods&^prog.OpSelHi != 0, "modifiers", j, func(in *prog.Inst) { in.Args[j].Mods = plain })
+		add(arg.Sel != prog.Dword, "selection", j, func(in *prog.Inst) { in.Args[j].Sel = prog.Dword })
+	}
+	add(same > 1 && in.Args[0].Mods&^prog.OpSelHi != 0, "modifiers", -1, func(in *prog.Inst) {
+		for j := range in.Args {
+			in.Args[j].Mods = plain
+		}
+	})
+	return edits
+}

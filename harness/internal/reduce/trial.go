@@ -1,0 +1,49 @@
+// Package reduce makes a failing case small and plain while it keeps failing.
+//
+// Many cases are reduced in lockstep, so that each round costs one run of the subject. What a case reduces to depends
+// on that case alone.
+package reduce
+
+import (
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
+)
+
+// Trial is a case, what the subject made of it, and the verdict.
+type Trial struct {
+	Before  *prog.Func
+	Output  subject.Output
+	Outcome oracle.Outcome
+}
+
+// Slice returns both sides of a miscompile with only what feeds the first wrong value. It asks neither the subject nor
+// the oracle. Other trials are returned as they are.
+func Slice(t Trial) (before, after *prog.Func) {
+	before, after = t.Before, t.Output.After
+	if t.Outcome.Verdict != result.Miscompile || after == nil {
+		return before, after
+	}
+	ours, theirs := observers(before), observers(after)
+	for n, i := range ours {
+		if i == t.Outcome.Observer && len(ours) == len(theirs) {
+			return sliced(before, i, t.Outcome.Operand), sliced(after, theirs[n], t.Outcome.Operand)
+		}
+	}
+	return before, after
+}
+
+func sliced(f *prog.Func, observer, operand int) *prog.Func {
+	return newBase(f).apply(onlyObserve(observer, operand), dropDeadCode())
+}
+
+func observers(f *prog.Func) []int {
+	var list []int
+	for i := range f.Insts {
+		if f.Insts[i].Info().Is(prog.Observes) {
+			list = append(list, i)
+		}
+	}
+	return list
+}
