@@ -1,11 +1,14 @@
 package oracle
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/term"
+	"github.com/difftest/difftest/oracle/internal/meaning"
 	"github.com/difftest/difftest/oracle/internal/refine"
 )
 
@@ -82,7 +85,7 @@ func (j *Judge) proveAll(ctx context.Context, solver Solver, mathPoison bool) (r
 	if r.verdict != result.Agrees {
 		return r, nil
 	}
-	j.sample.Aim(j.world)
+	j.sample.Aim(j.world, j.before.f, j.after.f)
 	for i := 0; i < len(j.pairs) && r.verdict != result.Miscompile; i++ {
 		next, err := j.provePair(ctx, solver, i)
 		if err != nil {
@@ -147,14 +150,13 @@ func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, er
 	r := plain(result.Agrees, "")
 	goal := j.world.Precondition().And(j.pairs[index].differs)
 	for range mostWitnesses {
-		answer, err := solver.Solve(ctx, goal)
+		answer, err := j.satisfy(ctx, solver, goal, &j.pairs[index])
 		switch {
 		case err != nil || answer.Status == term.Unsat:
 			return r, err
 		case answer.Status == term.Unknown:
-			return r.worse(plain(result.Undecided, "the solver gave up")), nil
+			return r.worse(plain(result.Undecided, cmp.Or(answer.Reason, "the solver gave up"))), nil
 		}
-		j.adopt(answer.Model)
 		found := j.search.Solve(&j.sample, refine.Thorough)
 		next := j.rule(index, found)
 		switch r = r.worse(next); {
@@ -169,6 +171,46 @@ func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, er
 		}
 	}
 	return r.worse(plain(result.Undecided, "no few choices of undef and licences cover all inputs")), nil
+}
+
+// satisfy looks for inputs that make the goal true, and leaves them in the sample.
+// Cheap ways come first, as the solver needs about a second for a float query.
+func (j *Judge) satisfy(ctx context.Context, solver Solver, goal term.Term, p *pair) (term.Answer, error) {
+	j.e.Plan(goal)
+	for round := range j.sample.Rounds(j.sample.Wave) {
+		j.sample.Fill(round, j.sample.Wave)
+		j.sample.Load(&j.e)
+		j.e.Run()
+		if slots := j.e.Value(goal).Ballot(); slots != 0 {
+			if !j.sample.Wave {
+				j.sample.Broadcast(refine.First(slots))
+			}
+			return term.Answer{Status: term.Sat}, nil
+		}
+	}
+	if coarse := abstractShared(goal, p.want.Bits, p.got.Bits); coarse != goal {
+		if answer, err := solver.Solve(ctx, coarse); err != nil || answer.Status == term.Unsat {
+			return answer, err
+		}
+	}
+	answer, err := solver.Solve(ctx, goal)
+	j.adopt(answer.Model)
+	return answer, err
+}
+
+// abstractShared lets each float operation that both sides perform give any
+// result. What holds even then needs no reasoning about those operations.
+func abstractShared(goal, want, got term.Term) term.Term {
+	uses := map[term.Term]int{}
+	for _, t := range slices.Concat(term.Reachable(want), term.Reachable(got)) {
+		uses[t]++
+	}
+	return term.Rewrite([]term.Term{goal}, func(t term.Term) (term.Term, bool) {
+		if uses[t] < 2 || !t.Kind().IsFloat() {
+			return t, false
+		}
+		return meaning.AnyResult(t), true
+	})[0]
 }
 
 func (j *Judge) adopt(model map[term.Term]*term.Column) {

@@ -39,19 +39,28 @@ func Reachable(roots ...Term) []Term {
 // calls replace once for each variable, in the order of their IDs. A replacement must have the
 // variable's width, and be uniform if that is. Zero Terms among the roots stay as they are.
 func Substitute(roots []Term, replace func(v Term) (Term, bool)) []Term {
+	return Rewrite(roots, func(t Term) (Term, bool) {
+		if t.IsVar() {
+			return replace(t)
+		}
+		return t, false
+	})
+}
+
+// Rewrite is Substitute for terms of any kind. It offers each term to replace as it was before.
+func Rewrite(roots []Term, replace func(t Term) (Term, bool)) []Term {
 	rebuilt, g := markReachable(nil, roots)
 	for i, marked := range rebuilt {
 		if marked == 0 {
 			continue
 		}
 		t := Term{g, uint32(i)}
+		replacement, replaced := replace(t)
 		switch n := *t.node(); {
-		case n.kind == KindConst:
-		case n.kind == KindVar:
-			if replacement, ok := replace(t); ok {
-				t.match(replacement)
-				t = replacement
-			}
+		case replaced:
+			t.match(replacement)
+			t = replacement
+		case n.kind == KindConst || n.kind == KindVar:
 		case rebuilt[n.a] != n.a || rebuilt[n.b] != n.b || rebuilt[n.c] != n.c:
 			t = n.rebuild(Term{g, rebuilt[n.a]}, Term{g, rebuilt[n.b]}, Term{g, rebuilt[n.c]})
 		}

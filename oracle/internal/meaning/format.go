@@ -74,3 +74,16 @@ func convertNaN(x term.Term, width int) term.Term {
 	}
 	return deposit(deposit(d, payload, fractionBits(d)-payload.Width()), signBit(x), width-1)
 }
+
+// AnyResult returns a new term that can have every value that the float primitive t can.
+func AnyResult(t term.Term) term.Term {
+	v := t.Graph().Var(t.Width(), t.Uniform())
+	switch t.Kind() {
+	case term.KindFAdd, term.KindFMul, term.KindFDiv, term.KindFMA, term.KindFSqrt, term.KindFScale, term.KindFConvert:
+		if t.Round().Flush {
+			return flushed(v)
+		}
+	default:
+	}
+	return v
+}
