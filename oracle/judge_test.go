@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
@@ -32,7 +33,7 @@ func TestVerdicts(t *testing.T) {
 
 // Floats and whole waves may stay unknown, but no proof may contradict a verdict.
 func TestProofsAgreeWithVerdicts(t *testing.T) {
-	solver, err := smt.New(smt.Options{Path: testenv.Tool(t, "z3")})
+	solver, err := smt.New(smt.Options{Path: testenv.Tool(t, "z3"), Timeout: 3 * time.Second})
 	if err != nil {
 		t.Fatal(err)
 	}

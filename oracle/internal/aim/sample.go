@@ -237,8 +237,8 @@ func (s *Sample) draw(in *meaning.Input, dice uint64) uint64 {
 		return s.pool[(dice>>8&0xffff)*uint64(len(s.pool))>>16]
 	case 3:
 		return dice>>8&127 - 48
-	case 4:
-		if width == 16 || width == 32 || width == 64 {
+	case 4, 5:
+		if s.world.FloatWidths != 0 && (width == 16 || width == 32 || width == 64) {
 			// A float between 1/8 and 2, where sums round and clamp does not flatten.
 			fraction, bias := fractionAndBias(width)
 			return (bias-dice>>8&3)<<fraction | s.next()&(1<<fraction-1|1<<(width-1))
