@@ -65,6 +65,8 @@ type ruling struct {
 	reason   string
 	licences meaning.Licences
 	pair     int // -1 if there is no sample
+	// observer and operand outlive the pair, which the next build overwrites.
+	observer, operand int
 
 	mathPoison bool
 	round      int
@@ -89,7 +91,7 @@ func (r ruling) worse(other ruling) ruling {
 func (j *Judge) outcome(r ruling) Outcome {
 	o := Outcome{Verdict: r.verdict, Reason: r.reason, Observer: -1, Operand: -1}
 	if r.pair >= 0 {
-		o.Observer, o.Operand = j.pairs[r.pair].want.Inst, j.pairs[r.pair].want.Operand
+		o.Observer, o.Operand = r.observer, r.operand
 	}
 	if r.verdict == result.Licensed {
 		o.Licences = r.licences.Names()
@@ -240,7 +242,8 @@ func (j *Judge) examine(index int) ruling {
 
 // rule turns the search's result on one sample into a verdict.
 func (j *Judge) rule(index int, found refine.Result) ruling {
-	r := ruling{verdict: result.Agrees, licences: found.Licences, pair: index}
+	want := &j.pairs[index].want
+	r := ruling{verdict: result.Agrees, licences: found.Licences, pair: index, observer: want.Inst, operand: want.Operand}
 	unmatched := found.Refuted | found.Unknown
 	switch {
 	case j.pairs[index].loose && found.Differing != 0:

@@ -87,18 +87,37 @@ func inlineHalf(k uint64, slot prog.Slot) (uint64, bool) {
 	return k & ones(16), slot.IsFloat() && prog.IsInline(k, 16)
 }
 
+// Releases at which the encoding of a 16-bit operand changes.
+const (
+	f16ExponentSince    = 17 // before, ldexp_f16's exponent is encoded as a 32-bit integer
+	wideIntegersSince   = 19 // an integer picks its inline constant by all 32 bits
+	narrowLiteralsSince = 22 // a float literal loses its high half
+)
+
 func (s *state) narrowImmediate(o prog.Operand, slot prog.Slot) uint64 {
-	k := o.Imm
-	if _, isFloat := inlineFloatAs(k, 32, 16); isFloat && !slot.IsFloat() && s.f.Release >= exactLiteralsSince {
-		s.doubt(s.g.Bool(true), "an inline float in a 16-bit integer operand")
+	k, isExponent := o.Imm, s.info.Meaning == "ldexp" && !slot.IsFloat()
+	half, isInlineF32 := inlineFloatAs(k, 32, 16)
+	switch {
+	case isExponent && s.f.Release >= f16ExponentSince:
+		slot.Number = prog.Floating
+	case isExponent && isInlineF32:
+		return half
+	case isExponent || !slot.IsFloat() && s.f.Release >= wideIntegersSince:
+		s.doubt(s.g.Bool(isInlineF32), "an inline float in a 16-bit integer operand")
 		return k
 	}
 	value, inline := inlineHalf(k, slot)
-	if !inline {
+	switch {
+	case !inline && slot.IsFloat() && s.f.Release >= narrowLiteralsSince:
+		return k & ones(16)
+	case !inline:
 		return k
 	}
+	// Nothing says what the high half holds, but it can be k's own only if that is a likely one.
 	low, _ := o.Sel.Field()
-	isWideMixSource := s.info.Unit == prog.Packed && o.Mods&prog.OpSelHi == 0
-	s.doubt(s.g.Bool(low >= 16 || o.Mods&prog.OpSel != 0 || isWideMixSource), "the high half of an inline constant in a 16-bit operand")
+	readsHigh := low >= 16 || o.Mods&prog.OpSel != 0 || s.info.Unit == prog.Packed && o.Mods&prog.OpSelHi == 0
+	wide, _ := inlineFloatAs(k, 16, 32)
+	likely := slices.Contains([]uint64{0, ones(16), k & ones(16), wide >> 16}, k>>16&ones(16))
+	s.doubt(s.g.Bool(readsHigh && (likely || !s.Rewritten)), "the high half of an inline constant in a 16-bit operand")
 	return value
 }

@@ -39,6 +39,8 @@ type Choice struct {
 	Guard term.Term
 	// Licence is what setting a one-bit Var uses. It is 0 for bits that may be anything.
 	Licence Licences
+	// Undef marks bits that are free without any licence.
+	Undef bool
 }
 
 // Doubt marks the inputs on which an instruction's result rests on a disputed fact.
@@ -147,7 +149,7 @@ func (r *Run) licensed(licence Licences, guard term.Term) term.Term {
 		return r.no
 	}
 	v := r.g.Var(1, false)
-	r.Choices = append(r.Choices, Choice{v, guard, licence})
+	r.Choices = append(r.Choices, Choice{Var: v, Guard: guard, Licence: licence})
 	return v.And(guard)
 }
 
@@ -158,9 +160,16 @@ func (r *Run) anything(width int, guard term.Term) term.Term {
 	return v
 }
 
+// undefined is anything for bits that need no licence.
+func (r *Run) undefined(width int, guard term.Term) term.Term {
+	v := r.anything(width, guard)
+	r.Choices[len(r.Choices)-1].Undef = true
+	return v
+}
+
 func (r *Run) undef(width int) term.Term {
 	if r.Open {
-		return r.anything(width, r.g.Bool(true))
+		return r.undefined(width, r.g.Bool(true))
 	}
 	r.undefs[width]++
 	// One value for all lanes is one of the behaviours of undef, and the easiest to match.
@@ -172,7 +181,7 @@ func (r *Run) unspecified(when, hardware term.Term) term.Term {
 	if !r.Open || when == r.no {
 		return hardware
 	}
-	return when.Select(r.anything(hardware.Width(), when), hardware)
+	return when.Select(r.undefined(hardware.Width(), when), hardware)
 }
 
 // exec returns the active lanes, as wide as the wave.

@@ -78,9 +78,7 @@ func (s *Search) Start(p Problem) (wave bool) {
 			s.choices = append(s.choices, choice{Choice: c})
 			s.roots = append(s.roots, c.Guard)
 			s.classes |= c.Licence
-			// Bits that a licence frees come right after its switch.
-			n := len(s.choices)
-			s.undefs = s.undefs || c.Licence == 0 && (n == 1 || c.Guard != s.choices[n-2].Var.And(s.choices[n-2].Guard))
+			s.undefs = s.undefs || c.Undef
 		}
 	}
 	for i := range s.choices {
