@@ -40,15 +40,39 @@ func (t *Toolchain) Command(s prog.Setting) string {
 
 // RunText runs the setting's pass on a whole file.
 func (t *Toolchain) RunText(ctx context.Context, s prog.Setting, text []byte) (proc.Result, error) {
-	return t.execute(ctx, s.Lang, t.arguments(s), text, t.Timeout)
+	return t.execute(ctx, s.Lang, t.arguments(s), text, limits{wall: t.fullLimits(text).wall})
 }
 
-// timePerByte is added to a timeout for the input's size. It is some ten times what the tools take.
-const timePerByte = 2 * time.Microsecond
+// limits bound one run of a tool. A pass that loops is caught by its processor time, which is quick, and safe on a
+// busy machine; wall time is for whatever else hangs.
+type limits struct{ wall, cpu time.Duration }
 
-func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, timeout time.Duration) (proc.Result, error) {
+// fullLimits are those after which a single case is called hung. They leave room for passes that are not linear.
+func (t *Toolchain) fullLimits(input []byte) limits {
+	forSize := time.Duration(len(input)) * 20 * time.Microsecond
+	return limits{wall: t.Timeout + forSize, cpu: t.slowness() * (t.Timeout/10 + forSize)}
+}
+
+// batchLimits are a few times what a run should take. Too little only costs more runs, never a verdict.
+func (t *Toolchain) batchLimits(input []byte, functions int) limits {
+	expected := 100*time.Millisecond + time.Duration(len(input))*200*time.Nanosecond + time.Duration(functions)*500*time.Microsecond
+	return limits{wall: t.Timeout + 10*t.slowness()*expected, cpu: 3 * t.slowness() * expected}
+}
+
+// slowness is how many times slower than a release build the tools have been seen to be.
+func (t *Toolchain) slowness() time.Duration { return time.Duration(max(t.slowdown.Load(), 1)) }
+
+const maxSlowness = 256
+
+func (t *Toolchain) noteSlowness(times time.Duration) {
+	if times > t.slowness() {
+		t.slowdown.Store(int64(min(times, maxSlowness)))
+	}
+}
+
+func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, l limits) (proc.Result, error) {
 	out, err := proc.Run(ctx, proc.Command{
-		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: timeout + time.Duration(len(input))*timePerByte,
+		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu,
 		// Printing fills in defaults, and a verifier prints the function and then each error.
 		MaxOutput: 1<<20 + 12*len(input),
 		// Symbolizing a stack trace takes longer than everything else in a crash.

@@ -36,7 +36,11 @@ func diagnose(out proc.Result, input []byte) failure {
 	f := failure{Result: Result{Status: Crashed, Reason: ending(out), Message: text}, function: -1}
 	switch {
 	case out.TimedOut:
-		f.Status = TimedOut
+		// Where it was stopped is chance, so there is no message.
+		f.Status, f.Message = TimedOut, ""
+		if match := runningPass.FindStringSubmatch(text); match != nil {
+			f.function = positionOf(match[1])
+		}
 	case out.Flooded:
 	case strings.Contains(text, "*** Bad machine code"):
 		f.readVerifier(text)

@@ -21,7 +21,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// DefaultTimeout is how long a tool may take over one case.
+// DefaultTimeout is how long a tool may take over one case. A tenth of it is the limit on its processor time.
 const DefaultTimeout = 10 * time.Second
 
 // Toolchain is one build of LLVM. Its methods may be called concurrently.
@@ -32,8 +32,9 @@ type Toolchain struct {
 	Args     []string      // the flags of difftest that select this build
 	Timeout  time.Duration // for one case
 
-	cpu  atomic.Int64
-	runs atomic.Int64
+	cpu      atomic.Int64
+	runs     atomic.Int64
+	slowdown atomic.Int64
 }
 
 // ToolError says that a tool is missing, or is not the tool that it should be.

@@ -1,9 +1,9 @@
 package llvm
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/difftest/difftest/internal/proc"
 	"github.com/difftest/difftest/internal/prog"
@@ -25,7 +25,7 @@ type batch struct {
 	firstOnly  bool // stop at the first case that fails
 	unverified bool // leave out the machine verifier
 	stopped    bool
-	hung       bool // a run has timed out
+	hung       bool // a run has timed out, and did not say where
 	patience   int  // what is left for failures that the tool does not locate
 }
 
@@ -59,6 +59,7 @@ func (b *batch) solvePacked(ctx context.Context, members group) error {
 func (b *batch) solve(ctx context.Context, pending []group) error {
 	var cleared []group // they went through the pass, but a later failure took their output
 	window := len(b.cases)
+	b.sortByTarget(pending)
 	for len(pending) > 0 && !b.stopped {
 		n := countWithin(pending, window)
 		again, passed, err := b.attempt(ctx, pending[:n])
@@ -72,9 +73,21 @@ func (b *batch) solve(ctx context.Context, pending []group) error {
 		pending, cleared = slices.Concat(again, pending[n:]), append(cleared, passed...)
 		if len(pending) == 0 {
 			pending, cleared, window = cleared, nil, len(b.cases)
+			b.sortByTarget(pending)
 		}
 	}
 	return nil
+}
+
+// sortByTarget matters much: llc builds its tables of names anew whenever the processor differs from the last
+// function's, which takes as long as two hundred cases.
+func (b *batch) sortByTarget(groups []group) {
+	if !b.firstOnly {
+		slices.SortStableFunc(groups, func(g, h group) int {
+			x, y := b.cases[g[0]].Target, b.cases[h[0]].Target
+			return cmp.Or(cmp.Compare(x.CPU, y.CPU), cmp.Compare(x.Wave, y.Wave))
+		})
+	}
 }
 
 // countWithin returns how many of the first groups fit into one run of so many cases. It is at least one.
@@ -106,12 +119,17 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 	} else {
 		f = diagnose(out, input)
 	}
-	b.hung = b.hung || f.Status == TimedOut
 	if f.function < 0 || f.function >= len(groups) {
+		b.hung = b.hung || f.Status == TimedOut
 		return nil, nil, b.search(ctx, groups, f)
 	}
 	before, guilty, after := groups[:f.function], groups[f.function], groups[f.function+1:]
-	innocent, err := b.blame(ctx, guilty, f)
+	var innocent group
+	if f.Status == TimedOut && len(groups) > 1 && b.alone == nil {
+		err = b.confirmHang(ctx, guilty)
+	} else {
+		innocent, err = b.blame(ctx, guilty, f)
+	}
 	if len(innocent) > 0 {
 		after = slices.Concat([]group{innocent}, after)
 	}
@@ -119,6 +137,15 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 		return slices.Concat(before, after), nil, err
 	}
 	return after, before, err
+}
+
+// confirmHang gives the case that a batch was stopped in the whole of its time.
+func (b *batch) confirmHang(ctx context.Context, only group) error {
+	err := b.solve(ctx, []group{only})
+	if b.results[only[0]].Status != TimedOut {
+		b.tools.noteSlowness(2 * b.tools.slowness())
+	}
+	return err
 }
 
 // blame deals with the cases that made a function fail, and returns the others.
@@ -143,6 +170,9 @@ func (b *batch) blame(ctx context.Context, g group, f failure) (rest group, err 
 	}
 	// As functions of their own, the guilty case is named.
 	again, passed, err := b.alone.attempt(ctx, g.apart())
+	if f.Status == TimedOut && !slices.ContainsFunc(g, func(i int) bool { return b.results[i].Status == TimedOut }) {
+		b.tools.noteSlowness(2 * b.tools.slowness())
+	}
 	return slices.Concat(slices.Concat(passed, again)...), err
 }
 
@@ -241,14 +271,11 @@ func (b *batch) execute(ctx context.Context, groups []group, s prog.Setting, inp
 	if b.unverified {
 		args = withoutVerifier(args)
 	}
-	return b.tools.execute(ctx, s.Lang, args, input, b.timeout(groups))
-}
-
-// timeout is short while a hang is being searched for. That is safe: too little time only leads to more halving, and
-// a case is not called hung before it has had the whole of it.
-func (b *batch) timeout(groups []group) time.Duration {
-	if b.hung && (len(groups) > 1 || b.alone != nil) {
-		return b.tools.Timeout / 10
+	l := b.tools.fullLimits(input)
+	if len(groups) > 1 || b.alone != nil {
+		if l = b.tools.batchLimits(input, len(groups)); b.hung {
+			l.wall /= 10 // a hang is being searched for, and each wrong half costs this much
+		}
 	}
-	return b.tools.Timeout
+	return b.tools.execute(ctx, s.Lang, args, input, l)
 }

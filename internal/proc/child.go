@@ -68,3 +68,36 @@ func (c *child) stop() {
 func (c *child) killGroup() {
 	_ = syscall.Kill(-c.pid, syscall.SIGKILL) // It fails when the group is already empty.
 }
+
+// cpuPoll is how often a child's processor time is read, and how much of it the child gets to answer SIGABRT.
+const cpuPoll = 20 * time.Millisecond
+
+// watchCPU ends the child if it passes the limit. Once the child has ended, the channel says whether it did.
+func (c *child) watchCPU(limit time.Duration) <-chan bool {
+	passed := make(chan bool, 1)
+	if limit == 0 {
+		passed <- false
+		return passed
+	}
+	go func() {
+		aborted := false
+		defer func() { passed <- aborted }()
+		for {
+			used := cpuTime(c.pid)
+			switch {
+			case used < limit:
+			case aborted:
+				c.killGroup()
+			default:
+				_ = syscall.Kill(c.pid, syscall.SIGABRT) // It fails when the child has just ended.
+				aborted, limit = true, used+cpuPoll
+			}
+			select {
+			case <-c.done:
+				return
+			case <-time.After(max(limit-used, cpuPoll)):
+			}
+		}
+	}()
+	return passed
+}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/difftest/difftest/internal/proc"
 )
@@ -26,5 +27,18 @@ func TestNoCoreFiles(t *testing.T) {
 	limit, err := start(t, shell("read go; ulimit -Hc")).Ask(t.Context(), []byte("\n"), []byte("\n"))
 	if err != nil || string(limit) != "0" {
 		t.Errorf("the core file limit is %q, error %v", limit, err)
+	}
+}
+
+func TestMaxCPU(t *testing.T) {
+	spin := shell("trap 'echo here' ABRT; while :; do :; done")
+	spin.MaxCPU = 50 * time.Millisecond
+	if r := run(t, spin); !r.TimedOut || string(r.Stdout) != "here\n" {
+		t.Errorf("a child that spins should get to speak, and then be killed: %+v", r)
+	}
+	idle := shell("sleep 0.2")
+	idle.MaxCPU = 50 * time.Millisecond
+	if r := run(t, idle); !r.OK() {
+		t.Errorf("waiting costs no processor time: %+v", r)
 	}
 }

@@ -20,13 +20,16 @@ const DefaultMaxOutput = 64 << 20
 
 // Command describes a child process.
 type Command struct {
-	Path      string        // the program; looked up on PATH if it has no slash
-	Args      []string      // arguments, without the program's name
-	Env       []string      // KEY=value entries added to our own environment
-	Dir       string        // working directory; ours if empty
-	Stdin     []byte        // standard input, for Run
-	Timeout   time.Duration // limit on wall time for Run, or for each Process.Ask; 0 is none
-	MaxOutput int           // limit in bytes on each output stream, or on each answer
+	Path    string        // the program; looked up on PATH if it has no slash
+	Args    []string      // arguments, without the program's name
+	Env     []string      // KEY=value entries added to our own environment
+	Dir     string        // working directory; ours if empty
+	Stdin   []byte        // standard input, for Run
+	Timeout time.Duration // limit on wall time for Run, or for each Process.Ask; 0 is none
+	// MaxCPU is a limit on processor time for Run, which unlike Timeout holds on a busy machine; 0 is none. A child
+	// that passes it gets SIGABRT, and a moment to say where it was. It works on Linux only.
+	MaxCPU    time.Duration
+	MaxOutput int // limit in bytes on each output stream, or on each answer
 }
 
 func (c *Command) maxOutput() int {
@@ -41,7 +44,7 @@ type Result struct {
 	Stdout, Stderr []byte         // each cut at MaxOutput
 	ExitCode       int            // -1 if a signal ended the child
 	Signal         syscall.Signal // the signal that ended it, or 0; SIGKILL after a limit
-	TimedOut       bool           // it was killed for passing Timeout
+	TimedOut       bool           // it was killed for passing Timeout or MaxCPU
 	Flooded        bool           // it wrote more than MaxOutput
 	CPU            time.Duration  // user and system time
 }
@@ -82,6 +85,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		deadline = time.After(c.Timeout)
 	}
 	var r Result
+	spinning := running.watchCPU(c.MaxCPU)
 	select {
 	case <-running.done:
 	case <-flood:
@@ -92,6 +96,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 	running.stop()
 
+	r.TimedOut = <-spinning || r.TimedOut
 	r.Stdout, r.Stderr = stdout.data, stderr.data
 	r.Flooded = stdout.flooded || stderr.flooded
 	if cmd.ProcessState == nil {

@@ -1,0 +1,177 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/harness/internal/triage"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
+)
+
+// session is one run: its subjects, and what its workers have found so far. Its methods may be called concurrently.
+type session struct {
+	*Config
+	subjects []subject.Subject
+	triages  []*triage.Triage
+	// rerun returns the command that shows a finding again.
+	rerun func(*result.Finding) string
+
+	mu       sync.Mutex
+	report   result.Report
+	examples map[findingKey]*result.Finding
+	hits     map[findingKey]int
+}
+
+type findingKey struct{ subject, id string }
+
+func newSession(config *Config, subjects []subject.Subject, options triage.Options) *session {
+	s := &session{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
+	s.report.Strict = config.Strict
+	for _, sub := range subjects {
+		s.triages = append(s.triages, triage.New(sub, options))
+		s.report.Subjects = append(s.report.Subjects, result.Subject{Name: sub.Name(), Release: majorOf(sub)})
+	}
+	return s
+}
+
+// majorOf returns the subject's LLVM major version, or 0 if it is not an LLVM.
+func majorOf(s subject.Subject) int {
+	if build, ok := s.(*subject.Build); ok {
+		return build.Tools.Major
+	}
+	return 0
+}
+
+// needsTriage reports whether cases with the verdict make findings.
+func needsTriage(v result.Verdict) bool { return v.Fails(true) }
+
+// group turns the cases of subject i into findings, and publishes them. Their hits count once they are committed.
+func (s *session) group(ctx context.Context, i int, judge *oracle.Judge, cases []triage.Case) ([]triage.Finding, error) {
+	if len(cases) == 0 {
+		return nil, nil
+	}
+	found, err := s.triages[i].Group(ctx, judge, cases)
+	if err != nil {
+		return nil, err
+	}
+	for k := range found {
+		f := &found[k].Finding
+		f.Subject, f.Release, f.SubjectArgs = s.subjects[i].Name(), majorOf(s.subjects[i]), s.subjects[i].Args()
+		f.Rerun = s.rerun(f)
+	}
+	// A replay that is cut short must not lose the findings.
+	replayErr := s.replay(ctx, i, judge, found)
+	if err := s.publish(found); err != nil {
+		return nil, err
+	}
+	return found, replayErr
+}
+
+// replay tries the failing findings of subject i on every other LLVM, for the table by release.
+func (s *session) replay(ctx context.Context, i int, judge *oracle.Judge, found []triage.Finding) error {
+	if len(s.LLVM) < 2 || majorOf(s.subjects[i]) == 0 {
+		return nil
+	}
+	var failing []*triage.Finding
+	for k := range found {
+		if f := &found[k]; f.Func != nil && f.Verdict.Fails(s.Strict) {
+			f.BySubject = map[string]result.Verdict{f.Subject: f.Verdict}
+			failing = append(failing, f)
+		}
+	}
+	for k, other := range s.subjects {
+		if k != i && majorOf(other) != 0 {
+			if err := replayOn(ctx, other, judge, failing); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func replayOn(ctx context.Context, s subject.Subject, judge *oracle.Judge, findings []*triage.Finding) error {
+	var cases []*prog.Func
+	var admitted []*triage.Finding
+	for _, f := range findings {
+		if respelled, err := admit(f.Func, s.Release()); err == nil {
+			cases, admitted = append(cases, respelled), append(admitted, f)
+		} else {
+			f.BySubject[s.Name()] = result.Unsupported
+		}
+	}
+	outputs, err := s.Rewrite(ctx, cases)
+	if err != nil {
+		return err
+	}
+	for k, f := range admitted {
+		f.BySubject[s.Name()] = subject.Judge(judge, cases[k], outputs[k]).Verdict
+	}
+	return nil
+}
+
+// publish keeps the earliest example of each finding, and passes it on.
+func (s *session) publish(found []triage.Finding) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for k := range found {
+		f := found[k].Finding
+		key := findingKey{f.Subject, f.ID}
+		kept := s.examples[key]
+		if kept != nil && (f.Before == "" || kept.Before != "" && kept.Case <= f.Case) {
+			continue
+		}
+		s.examples[key] = &f
+		if s.Found != nil && f.Before != "" {
+			shown := f
+			if err := s.Found(&shown, kept == nil || kept.Before == ""); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// commit adds finished work to the report: so many cases, a tally for each subject, and the hits of their findings.
+func (s *session) commit(cases int, tallies []result.Subject, found []triage.Finding) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.report.Cases += cases
+	for i := range tallies {
+		s.report.Subjects[i].Merge(tallies[i])
+	}
+	for k := range found {
+		s.hits[findingKey{found[k].Subject, found[k].ID}] += found[k].Hits
+	}
+	if s.Progress != nil {
+		s.Progress(cases)
+	}
+}
+
+// finish returns the report on all that was committed. The end of ctx is not an error: its cause is why the run stopped.
+func (s *session) finish(ctx context.Context, err error) (*result.Report, error) {
+	report := &s.report
+	for key, f := range s.examples {
+		// A finding that was shown stays, even if the run stopped before its pack was counted.
+		f.Hits = max(s.hits[key], 1)
+		report.Findings = append(report.Findings, *f)
+	}
+	report.Findings = result.MergeFindings(report.Findings)
+	for i, sub := range s.subjects {
+		if build, ok := sub.(*subject.Build); ok {
+			report.Subjects[i].ToolCPUSeconds = float64(build.Tools.CPUTime().Microseconds()) / 1e6
+		}
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))):
+		report.Stopped, err = context.Cause(ctx).Error(), nil
+	default:
+		report.Stopped = fmt.Sprintf("error: %v", err)
+	}
+	return report, err
+}

@@ -1,0 +1,296 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/difftest/difftest/gen"
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/harness/internal/triage"
+	"github.com/difftest/difftest/internal/fold"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
+)
+
+// batchRuns is the most runs of cases that go to a tool at once. More would hide its start-up better, but all of them
+// are in memory, and a crash has the tool read them again.
+const batchRuns = 128
+
+// worker runs packs of a campaign, one at a time, in memory that it reuses.
+type worker struct {
+	*session
+	seed     uint64
+	audience []audience
+	examiner
+	// counted folds the engine's own cases, and uncounted those of other releases, to compare with LLVM.
+	counted, uncounted *fold.Engine
+
+	batch            []generated
+	funcs            []*prog.Func // of the batch
+	engineChanges    []change     // of the batch
+	cases, outputs   prog.Arena
+	folded           prog.Arena
+	flows            [2]prog.Flow
+	inHand           []*prog.Func // for the report of a panic
+	inHandFirstIndex int
+}
+
+// audience is the subjects of one release, which get the same cases.
+type audience struct {
+	generator *gen.Generator
+	engine    bool
+	builds    []int // indices into session.subjects
+}
+
+// generated is a case, and what our engine changed in it.
+type generated struct {
+	index         int
+	f             *prog.Func
+	engineChanges []change
+}
+
+// sheet is one subject's account of one pack.
+type sheet struct {
+	*tally
+	doubtful []generated // to be run again, alone
+	triage   []triage.Case
+}
+
+// work runs the queue's packs until it is empty.
+func work(ctx context.Context, c *Campaign, s *session, queue <-chan pack) error {
+	w, err := newWorker(c, s)
+	if err != nil {
+		return err
+	}
+	for p := range queue {
+		if err := w.guarded(func() error { return w.runPack(ctx, p) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// guarded turns a panic in do into an error that has the cases in hand.
+func (w *worker) guarded(do func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = newPanicError(value, fmt.Sprintf("case %d of seed %d", w.inHandFirstIndex, w.seed), w.inHand)
+		}
+	}()
+	return do()
+}
+
+func newWorker(c *Campaign, s *session) (*worker, error) {
+	w := &worker{session: s, seed: c.Seed, examiner: examiner{judge: oracle.NewJudge()}}
+	var err error
+	if w.counted, err = fold.New(c.Plant); err != nil {
+		return nil, err
+	}
+	if w.uncounted, err = fold.New(c.Plant); err != nil {
+		return nil, err
+	}
+	var releases []int
+	for i, sub := range s.subjects {
+		at := slices.Index(releases, sub.Release())
+		if at < 0 {
+			g, err := c.generator(sub.Release())
+			if err != nil {
+				return nil, err
+			}
+			at, releases = len(releases), append(releases, sub.Release())
+			w.audience = append(w.audience, audience{generator: g, engine: i == 0})
+		}
+		if i > 0 {
+			w.audience[at].builds = append(w.audience[at].builds, i)
+		}
+	}
+	return w, nil
+}
+
+func (w *worker) runPack(ctx context.Context, p pack) error {
+	sheets := make([]sheet, len(w.subjects))
+	for i := range sheets {
+		sheets[i].tally = newTally(w.Strict)
+	}
+	firedBefore := slices.Clone(w.counted.Fired())
+	for _, a := range w.audience {
+		runs := 1 // without a tool, the smallest batch stays in the cache
+		if batches := (len(p) + batchRuns - 1) / batchRuns; len(a.builds) > 0 {
+			runs = (len(p) + batches - 1) / batches
+		}
+		for batch := range slices.Chunk(p, runs) {
+			if err := w.runBatch(ctx, a, batch, sheets); err != nil {
+				return err
+			}
+		}
+	}
+	var found []triage.Finding
+	tallies := make([]result.Subject, len(sheets))
+	for i := range sheets {
+		more, err := w.settle(ctx, i, &sheets[i])
+		if err != nil {
+			return err
+		}
+		found, tallies[i] = append(found, more...), sheets[i].result()
+	}
+	tallies[0].Rules = rulesFired(w.counted, firedBefore)
+	w.commit(p.size(), tallies, found)
+	return nil
+}
+
+// rulesFired returns how often each rule has fired since e.Fired() was before.
+func rulesFired(e *fold.Engine, before []int) map[string]int {
+	fired := map[string]int{}
+	for i, name := range fold.Rules() {
+		fired[name] = e.Fired()[i] - before[i]
+	}
+	return fired
+}
+
+func (w *worker) runBatch(ctx context.Context, a audience, batch pack, sheets []sheet) error {
+	w.cases.Reset()
+	w.batch, w.funcs, w.engineChanges = w.batch[:0], w.funcs[:0], w.engineChanges[:0]
+	for _, run := range batch {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for index := run.first; index < run.end; index++ {
+			w.hold(index)
+			c := generated{index: index, f: a.generator.Case(uint64(index), &w.cases)}
+			w.hold(index, c.f)
+			w.folded.Reset()
+			start := len(w.engineChanges)
+			if a.engine {
+				w.judgeEngine(c, &sheets[0])
+			} else {
+				w.watchEngine(c.f)
+			}
+			c.engineChanges = w.engineChanges[start:]
+			w.batch, w.funcs = append(w.batch, c), append(w.funcs, c.f)
+		}
+	}
+	for _, i := range a.builds {
+		if err := w.runBuild(ctx, w.subjects[i].(*subject.Build), &sheets[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) hold(index int, cases ...*prog.Func) {
+	w.inHandFirstIndex, w.inHand = index, append(w.inHand[:0], cases...)
+}
+
+func (w *worker) judgeEngine(c generated, s *sheet) {
+	out, changed := subject.Fold(w.counted, c.f, &w.folded)
+	if !changed {
+		s.add(c.f, oracle.Outcome{Verdict: result.Unchanged}, nil)
+		return
+	}
+	outcome, changes := w.examine(c.f, out)
+	w.engineChanges = append(w.engineChanges, changes...)
+	s.record(c, out, outcome, changes)
+}
+
+// watchEngine notes what our engine would change in a case that is not its own.
+func (w *worker) watchEngine(f *prog.Func) {
+	if !engineDoes(f.Pass) {
+		return
+	}
+	if after := w.folded.Clone(f); w.uncounted.Fold(after) {
+		w.flows[0].Analyze(f)
+		w.flows[1].Analyze(after)
+		w.engineChanges = w.differ.append(w.engineChanges, f, after, &w.flows[0], &w.flows[1])
+	}
+}
+
+// engineDoes reports whether our engine has the job of that pass, so that the two can be compared.
+func engineDoes(pass string) bool { return pass == prog.InstCombine || pass == prog.FoldOperands }
+
+func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *sheet) error {
+	w.outputs.Reset()
+	w.hold(w.batch[0].index, w.funcs...)
+	outputs, err := build.RewriteInto(ctx, w.funcs, &w.outputs)
+	if err != nil {
+		return err
+	}
+	for i, c := range w.batch {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if build.Tools.Tool(c.f.Lang) == "" {
+			continue
+		}
+		w.hold(c.index, c.f)
+		outcome, changes := w.examine(c.f, outputs[i])
+		if outputs[i].Packed && outcome.Verdict.Fails(w.Strict) {
+			s.doubtful = append(s.doubtful, generated{c.index, c.f.Clone(), slices.Clone(c.engineChanges)})
+		} else {
+			s.recordBuild(c, outputs[i], outcome, changes)
+		}
+	}
+	return nil
+}
+
+// settle runs the doubtful cases of subject i alone, and then groups its failures into findings.
+func (w *worker) settle(ctx context.Context, i int, s *sheet) ([]triage.Finding, error) {
+	for doubtful := range slices.Chunk(s.doubtful, batchRuns*gen.RunLength) {
+		cases := make([]*prog.Func, len(doubtful))
+		for k, c := range doubtful {
+			cases[k] = c.f
+		}
+		w.hold(doubtful[0].index, cases...)
+		outputs, err := w.subjects[i].Rewrite(ctx, cases)
+		if err != nil {
+			return nil, err
+		}
+		for k, c := range doubtful {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			w.hold(c.index, c.f)
+			outcome, changes := w.examine(c.f, outputs[k])
+			s.recordBuild(c, outputs[k], outcome, changes)
+		}
+	}
+	if len(s.triage) == 0 {
+		return nil, nil
+	}
+	slices.SortFunc(s.triage, func(a, b triage.Case) int { return a.Index - b.Index })
+	w.hold(s.triage[0].Index)
+	for _, c := range s.triage {
+		w.inHand = append(w.inHand, c.Before)
+	}
+	return w.group(ctx, i, w.judge, s.triage)
+}
+
+func (s *sheet) recordBuild(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
+	s.record(c, out, outcome, changes)
+	if out.Rejected {
+		s.rejected++
+	}
+	if !out.Settled && engineDoes(c.f.Pass) {
+		s.compare(c.engineChanges, changes)
+	}
+}
+
+func (s *sheet) record(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
+	s.add(c.f, outcome, changes)
+	if !needsTriage(outcome.Verdict) {
+		return
+	}
+	before := c.f.Clone()
+	before.Name = CaseName(c.index)
+	if out.After != nil {
+		out.After = out.After.Clone()
+		out.After.Name = before.Name
+	}
+	outcome.Licences = slices.Clone(outcome.Licences)
+	s.triage = append(s.triage, triage.Case{Index: c.index, Before: before, Output: out, Outcome: outcome})
+}
+
+// CaseName returns the name that a generated case has in a file.
+func CaseName(index int) string { return "case" + strconv.Itoa(index) }
