@@ -15,6 +15,9 @@ const (
 // IsInline reports whether the release takes the MIR immediate k, in this
 // operand, for an inline constant.
 func (s Slot) IsInline(k int64, release int) bool {
+	if s.Packed {
+		k = int64(int32(k))
+	}
 	fits16 := k == int64(int16(k)) || k == int64(uint16(k))
 	half := func(k int64) bool {
 		return IsInlineInt(int64(int16(k))) || s.IsFloat() && IsInline(uint64(k), 16)
@@ -27,7 +30,7 @@ func (s Slot) IsInline(k int64, release int) bool {
 	case !s.Packed:
 		return IsInlineInt(k)
 	case release >= 18 && s.IsFloat():
-		return IsInlineInt(int64(int32(k))) || uint32(k) < 0xff00 && half(k)
+		return IsInlineInt(k) || uint32(k) < 0xff00 && half(k)
 	case release >= 18:
 		return IsInline(uint64(k), 32)
 	case int16(k) == 0 && !fits16:
@@ -36,8 +39,11 @@ func (s Slot) IsInline(k int64, release int) bool {
 	return (fits16 || int16(k) == int16(k>>16)) && half(k)
 }
 
-func (f *Func) isInline(slot Slot, o *Operand) bool {
-	return o.Kind == Imm && slot.Role != Constant && slot.IsInline(int64(o.Imm), f.Release)
+// isInline reports whether the release takes source i for an inline constant.
+func (f *Func) isInline(in *Inst, info *Info, i int) bool {
+	o := &in.Args[i]
+	return o.Kind == Imm && info.Sources[i].Role != Constant &&
+		info.declared(i, f.Release, f.Target.CPU).IsInline(int64(o.Imm), f.Release)
 }
 
 // busLimit returns how many scalar values a vector instruction can read.
@@ -64,19 +70,20 @@ func (f *Func) checkScalarReads(in *Inst, info *Info) string {
 	}
 	var literal *Operand
 	reads := 0
-	for i, slot := range info.Sources {
+	for i := range info.Sources {
 		switch o := &in.Args[i]; {
 		case f.onBus(o):
 			if !f.readBefore(in, info, i) {
 				reads++
 			}
-		case o.IsReg() || f.isInline(slot, o):
+		case o.IsReg() || f.isInline(in, info, i):
+		case o.Kind == Frame && f.Release >= 20: // it may yet become a VGPR
 		case literal == nil:
 			literal = o
 			reads++
 		case info.hasLiteral() && f.Release < 15:
 			reads++
-		case literal.Kind != o.Kind || literal.Imm != o.Imm || literal.ID != o.ID || f.Release < 15:
+		case literal.Kind != Imm || o.Kind != Imm || literal.Imm != o.Imm || f.Release < sameLiteralSince(info):
 			return twoLiterals
 		}
 	}
@@ -89,13 +96,24 @@ func (f *Func) checkScalarReads(in *Inst, info *Info) string {
 	return ""
 }
 
+// sameLiteralSince returns the first release whose verifier lets two operands share a literal.
+func sameLiteralSince(info *Info) int {
+	if info.Unit == SALU {
+		return 15
+	}
+	return 13
+}
+
 // readBefore reports whether the verifier has counted source i already.
 func (f *Func) readBefore(in *Inst, info *Info, i int) bool {
 	o := &in.Args[i]
 	if o.Reg.First == UnitM0 && info.Is(CrossLane) { // writelane takes M0 by another path
 		return true
 	}
-	return slices.ContainsFunc(in.Args[:i], func(p Operand) bool { return p.Kind == o.Kind && p.ID == o.ID && p.Reg == o.Reg })
+	implicit := info.Sources[i].Number == LaneMask && in.Enc != E64
+	return slices.ContainsFunc(in.Args[:i], func(p Operand) bool {
+		return p.Kind == o.Kind && p.ID == o.ID && p.Reg == o.Reg || implicit && overlap(&p, o)
+	})
 }
 
 // Unencodable returns why no machine code exists for the instruction, or "".
@@ -127,7 +145,7 @@ func (f *Func) unencodableOperands(in *Inst) string {
 			if !free && !slices.ContainsFunc(in.Args[:i], func(p Operand) bool { return overlap(&p, o) }) {
 				reads++
 			}
-		case o.Kind != Imm || slot.Role != Constant && f.mayBeInline(slot, o.Imm):
+		case o.Kind != Imm || f.isInline(in, info, i) || slot.Role != Constant && mayBeInline(slot, o.Imm):
 		case literal == nil:
 			literal, literalSlot = o, slot
 			reads++
@@ -144,9 +162,10 @@ func (f *Func) unencodableOperands(in *Inst) string {
 	return ""
 }
 
-// mayBeInline reports whether any reading makes k an inline constant.
-func (f *Func) mayBeInline(slot Slot, k uint64) bool {
-	return slot.IsInline(int64(k), f.Release) || slot.Bits == 16 && (IsInline(k, 16) && !slot.Packed || IsInline(k, 32))
+// mayBeInline reports whether some reading makes k an inline constant. Sources
+// disagree on which floats a 16-bit operand has.
+func mayBeInline(slot Slot, k uint64) bool {
+	return slot.Bits <= 32 && IsInline(k, 32) || slot.Bits == 16 && !slot.Packed && IsInline(k, 16)
 }
 
 // mayShareLiteral reports whether one dword could serve both operands.

@@ -224,11 +224,12 @@ func (f *Func) checkSource(in *Inst, info *Info, i int) string {
 	}
 	needsVGPR := slot.Role == VectorOnly || info.Unit != SALU && slot.Role == Tied || in.Enc == E32 && i == 1
 	switch {
-	case o.Kind == Frame && info.Unit == Memory && slot.Role == VectorOnly && info.Sources[i+1].Bits == 128:
+	case o.Kind == Frame && info.Unit == Memory && slot.Role == VectorOnly && info.Sources[i+1].Bits == 128: // vaddr
+	case o.Kind == Frame && in.Enc == E32 && slot.Role == Any:
 	case needsVGPR && !f.IsVector(*o):
 		return notVector
 	case !o.IsReg():
-		return f.checkImmediate(in, info, slot, o)
+		return f.checkImmediate(in, info, i)
 	case f.Dwords(*o) != slot.Dwords(f.Target):
 		return wrongSize
 	case (info.Unit == SALU || slot.Role == ScalarOnly) && f.IsVector(*o):
@@ -242,7 +243,6 @@ func (f *Func) checkSource(in *Inst, info *Info, i int) string {
 func checkConstant(info *Info, slot Slot, o *Operand) string {
 	k := int64(o.Imm)
 	switch {
-	case o.Kind == Frame && info.Unit == VALU:
 	case o.Kind != Imm:
 		return "an operand must be an immediate"
 	case info.Unit == VALU || slot.Bits == 64:
@@ -253,13 +253,14 @@ func checkConstant(info *Info, slot Slot, o *Operand) string {
 }
 
 // checkImmediate checks an immediate or a frame index that stands for a register.
-func (f *Func) checkImmediate(in *Inst, info *Info, slot Slot, o *Operand) string {
+func (f *Func) checkImmediate(in *Inst, info *Info, i int) string {
+	slot := info.Sources[i]
 	if in.Enc == SDWA || slot.Role == Tied || slot.Bits > 64 || info.Unit == SALU && slot.Role == ScalarOnly {
 		return notRegister
 	}
 	mix := info.Unit == Packed && !slot.Packed
 	inlineOnly := slot.Role == ScalarOnly || mix || f.Release < 14 && info.hasLiteral()
-	if inlineOnly && !f.isInline(slot, o) {
+	if inlineOnly && !f.isInline(in, info, i) {
 		return "an operand must be a register or an inline constant"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package prog
 
 func floatRows() []Info {
+	asF32 := upTo(15).declares("f32, f16, f16")
 	return []Info{
 		vop("V_ADD_F16", "fadd", "f16 = f16, f16", Commutes, Hardware, t16(18)),
 		vop("V_MUL_F16", "fmul", "f16 = f16, f16", Commutes, Hardware, t16(18)),
@@ -11,17 +12,18 @@ func floatRows() []Info {
 		vop3("V_FMA_F16_gfx9", "fma", "f16 = f16, f16, f16", HasOpSel, Hardware, upTo(15).loses(OmodField), fake16(20)),
 		vop("V_FMAC_F16", "fma", "f16 = f16, f16, f16:tied", E32|E64, GFX10Plus, Hardware, t16(20), on(GFX1100).from(16).upTo(19).gains(OpSelField)),
 		fixed("V_FMAAK_F16", "fma", "f16 = f16, f16:v, f16:k", GFX10Plus, t16(20)),
-		fixed("V_FMAMK_F16", "fma", "f16 = f16, f16:k, f16:v", GFX10Plus, t16(20)),
+		fixed("V_FMAMK_F16", "fma", "f16 = f16, f16:k, f16:v", GFX10Plus, asF32, t16(20)),
 		vop3("V_MAD_F16", "fmad", "f16 = f16, f16, f16", FlushesAlways, GFX900, Disputed),
 		vop("V_MAC_F16", "fmad", "f16 = f16, f16, f16:tied", FlushesAlways, E32|E64, GFX900, Disputed),
 		fixed("V_MADAK_F16", "fmad", "f16 = f16, f16:v, f16:k", FlushesAlways, GFX900),
-		fixed("V_MADMK_F16", "fmad", "f16 = f16, f16:k, f16:v", FlushesAlways, GFX900),
+		fixed("V_MADMK_F16", "fmad", "f16 = f16, f16:k, f16:v", FlushesAlways, GFX900, asF32),
 		vop3("V_MIN3_F16", "fmin3", "f16 = f16, f16, f16", PassesDenormals|HasOpSel, upTo(15).loses(OmodField), fake16(20)),
 		vop3("V_MAX3_F16", "fmax3", "f16 = f16, f16, f16", PassesDenormals|HasOpSel, upTo(15).loses(OmodField), fake16(20)),
 		vop3("V_MED3_F16", "fmed3", "f16 = f16, f16, f16", PassesDenormals|HasOpSel, Disputed, upTo(15).loses(OmodField), fake16(20)),
 		vop3("V_MINMAX_F16", "fminmax", "f16 = f16, f16, f16", PassesDenormals, GFX1100, fake16(20).with(OpSelField)),
 		vop3("V_MAXMIN_F16", "fmaxmin", "f16 = f16, f16, f16", PassesDenormals, GFX1100, fake16(20).with(OpSelField)),
-		vop("V_LDEXP_F16", "ldexp", "f16 = f16, i16", Hardware, t16(20)),
+		vop("V_LDEXP_F16", "ldexp", "f16 = f16, i16", Hardware, t16(20),
+			upTo(16).declares("f16, i32"), from(17).declares("f16, f16")),
 		vop("V_FREXP_MANT_F16", "frexp_mant", "f16 = f16", Hardware, t16(18)),
 		vop("V_FREXP_EXP_I16_F16", "frexp_exp", "i16 = f16", Hardware, t16(20), HasOmod),
 		vop("V_FRACT_F16", "fract", "f16 = f16", Hardware, t16(18)),

@@ -83,6 +83,8 @@ func integerRows() []Info {
 		vop3("V_MAD_I32_I24", "mul24", "i32 = i32, i32, i32", HasClamp),
 		vop3("V_MAD_I64_I32", "mad64", "i64, mask = i32, i32, i64", HasClamp, on(GFX1100).tagged("_gfx11")),
 		vop3("V_MAD_I16_gfx9", "mad", "i16 = i16, i16, i16", HasClamp|HasMods|HasOpSel, fake16(20)),
+		vop3("V_MAD_U16", "mad", "u16 = u16, u16, u16", HasClamp, GFX900),
+		vop3("V_MAD_I16", "mad", "i16 = i16, i16, i16", HasClamp, GFX900),
 		vop3("V_SAD_U32", "sad", "u32 = u32, u32, u32", HasClamp, Hardware),
 		vop3("V_SAD_U16", "sad16", "u32 = u32, u32, u32", HasClamp, Hardware),
 		vop3("V_SAD_U8", "sad8", "u32 = u32, u32, u32", HasClamp, Hardware),

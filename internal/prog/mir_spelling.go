@@ -52,6 +52,7 @@ type variant struct {
 	scope
 	name, tag    string
 	gains, loses Fields
+	sources      []Slot
 }
 
 func (s scope) named(name string) variant { return variant{scope: s, name: name} }
@@ -59,6 +60,21 @@ func (s scope) tagged(tag string) variant { return variant{scope: s, tag: tag} }
 func (s scope) gains(f Fields) variant    { return variant{scope: s, gains: f} }
 func (s scope) loses(f Fields) variant    { return variant{scope: s, loses: f} }
 func (v variant) with(f Fields) variant   { v.gains |= f; return v }
+
+// declares gives the types that LLVM declares for the sources, where they are
+// not the true ones. They decide which immediates it takes for inline constants.
+func (s scope) declares(sources string) variant {
+	return variant{scope: s, sources: parseSlots(sources)}
+}
+
+func (info *Info) declared(source, release int, cpu CPU) Slot {
+	for i := range info.variants {
+		if v := &info.variants[i]; v.sources != nil && v.has(min(release, NewestRelease), cpu) {
+			return v.sources[source]
+		}
+	}
+	return info.Sources[source]
+}
 
 // gap is encodings that an opcode lacks within a scope.
 type gap struct {
