@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/syntax/ir"
@@ -32,9 +34,15 @@ func (file *File) Reprint() []byte {
 		return ir.Reprint(file.Text, file.Entries, file.Release)
 	}
 	var out []byte
+	if funcs := file.Funcs(); len(funcs) > 0 && slices.ContainsFunc(file.Entries, func(e Entry) bool { return e.OwnCPU }) {
+		// The module must name every function, and an unsupported one has no target to give.
+		out = mir.AppendModule(out, len(file.Entries), func(i int) (string, prog.Target) {
+			return file.Entries[i].Name, cmp.Or(file.Entries[i].Func, funcs[0]).Target
+		})
+	}
 	for _, e := range file.Entries {
 		if e.Func != nil {
-			out = mir.Append(out, []*prog.Func{e.Func}, file.Release)
+			out = mir.AppendFunc(out, e.Func, file.Release)
 		} else {
 			out = appendDocument(out, e.Text)
 		}
@@ -68,6 +76,9 @@ func Respell(f *prog.Func, release int) (*prog.Func, error) {
 	if f.Lang == prog.MIR {
 		f = f.Clone()
 		f.Release = source.Known(release)
+		if err := mir.Spellable(f, release); err != nil {
+			return f, err
+		}
 		return f, prog.Validate(f)
 	}
 	f = ir.Respell(f, release)

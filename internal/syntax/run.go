@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/difftest/difftest/internal/prog"
-	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
@@ -216,15 +214,4 @@ func Comment(lang prog.Lang) string {
 		return ";"
 	}
 	return "#"
-}
-
-// ValueName returns the name of f.Values[id] as it is printed, with its %.
-func ValueName(f *prog.Func, id int) string {
-	if f.Lang == prog.IR {
-		return ir.ValueName(f, id)
-	}
-	if name := f.Values[id].Name; name != "" {
-		return "%" + name
-	}
-	return "%" + strconv.Itoa(id)
 }

@@ -151,6 +151,16 @@ func TestReprintKeepsUnsupportedFunctions(t *testing.T) {
 	}
 }
 
+func TestReprintOfMIR(t *testing.T) {
+	const module = "--- |\n  define void @f() \"target-cpu\"=\"gfx1030\" { ret void }\n  define void @g() { ret void }\n...\n"
+	const unknown = "---\nname: g\nbody: |\n  bb.0:\n    S_FROBNICATE\n...\n"
+	commented := strings.Replace(unknown, "body: |\n  bb.0:", "# CHECK\nbody: |\n  bb.0: ; CHECK", 1)
+	got := string(mustRead(t, "t.mir", module+mirText+commented, syntax.Options{}).Reprint())
+	if funcs := mustRead(t, "t.mir", got, syntax.Options{}).Funcs(); !strings.HasSuffix(got, unknown) || funcs[0].Target.CPU != prog.GFX1030 {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestRespell(t *testing.T) {
 	f := mustRead(t, "t.ll", "%r = or disjoint i8 %x, poison", syntax.Options{}).Funcs()[0]
 	for release, want := range map[int]string{11: "%r = or i8 %x, undef", 17: "%r = or i8 %x, poison", 30: "%r = or disjoint i8 %x, poison"} {

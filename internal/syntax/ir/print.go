@@ -37,14 +37,6 @@ func AppendInst(dst []byte, f *prog.Func, i, release int) []byte {
 	return p.b
 }
 
-// ValueName returns the name that f.Values[id] is printed with.
-func ValueName(f *prog.Func, id int) string {
-	p := newPrinter(nil, f.Release)
-	p.enter(f)
-	p.value(int32(id))
-	return string(p.b)
-}
-
 type printer struct {
 	b             []byte
 	release       int
