@@ -21,9 +21,8 @@ func (j *Judge) Explain(before, after *prog.Func) (Outcome, result.Evidence) {
 		return j.outcome(r), result.Evidence{Reason: r.reason}
 	}
 	j.build(r.mathPoison)
-	j.sample.Aim(j.world, before, after)
-	wave, _ := j.startSearch(r.pair)
-	j.sample.Fill(r.round, wave)
+	j.aim()
+	r.slot = j.examine(r.pair, r.verdict).slot
 	return j.outcome(r), j.evidence(r)
 }
 
@@ -60,6 +59,7 @@ func (j *Judge) simplifyInputs(r ruling) int {
 	slot := r.slot
 	if !j.sample.Wave {
 		j.sample.Broadcast(slot)
+		slot = 0
 	}
 	try := func(column *term.Column, candidates []uint64) {
 		kept := *column

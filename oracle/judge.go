@@ -4,6 +4,7 @@ package oracle
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -31,6 +32,7 @@ type Outcome struct {
 type Judge struct {
 	world  *meaning.World
 	sample aim.Sample
+	drawn  aim.Sample // the source from which sample is collected
 	search refine.Search
 	e      term.Evaluator
 
@@ -69,7 +71,6 @@ type ruling struct {
 	observer, operand int
 
 	mathPoison bool
-	round      int
 	slot       int
 }
 
@@ -177,16 +178,21 @@ func (j *Judge) compare(mathPoison bool) ruling {
 	if r.verdict != result.Agrees || len(j.pairs) == 0 {
 		return r
 	}
-	j.sample.Aim(j.world, j.before.f, j.after.f)
+	j.aim()
 	j.findSuspects(false)
 	j.findSuspects(true)
 	for i := range j.pairs {
 		if j.pairs[i].suspect && r.verdict != result.Miscompile {
-			r = r.worse(j.examine(i))
+			r = r.worse(j.examine(i, result.Miscompile))
 		}
 	}
 	r.mathPoison = mathPoison
 	return r
+}
+
+func (j *Judge) aim() {
+	j.sample.Aim(j.world, j.before.f, j.after.f)
+	j.drawn.Aim(j.world, j.before.f, j.after.f)
 }
 
 // findSuspects runs both sides as hardware, on the pairs that need whole waves or on the others.
@@ -215,22 +221,20 @@ func (j *Judge) findSuspects(wave bool) {
 	}
 }
 
-// examine looks for choices that explain the differences in one pair.
-func (j *Judge) examine(index int) ruling {
+// examine looks for choices that explain the differences in one pair. It stops
+// at the first sample that earns the given verdict, and leaves that in j.sample.
+func (j *Judge) examine(index int, until result.Verdict) ruling {
 	wave, r := j.startSearch(index)
 	if r.verdict != result.Agrees {
 		return r
 	}
 	effort := refine.Thorough
-	for round := range j.sample.Rounds(wave) {
-		j.sample.Fill(round, wave)
+	for range j.differingSamples(j.pairs[index].differs, wave) {
 		found := j.search.Solve(&j.sample, effort)
 		if effort == refine.Quick {
-			found.Unknown = 0 // These inputs count as not tried.
+			found.Unknown &= found.Doubted // The other inputs count as not tried.
 		}
-		next := j.rule(index, found)
-		next.round = round
-		if r = r.worse(next); r.verdict == result.Miscompile || j.pairs[index].loose && r.verdict == result.Licensed {
+		if r = r.worse(j.rule(index, found)); r.verdict == until || j.pairs[index].loose && r.verdict == result.Licensed {
 			break
 		}
 		if found.Costly {
@@ -238,6 +242,42 @@ func (j *Judge) examine(index int) ruling {
 		}
 	}
 	return r
+}
+
+// differingSamples puts one sample after another in j.sample. Searching costs the
+// same for one slot as for 64, so separate cases that differ are collected first.
+func (j *Judge) differingSamples(differs term.Term, wave bool) iter.Seq[struct{}] {
+	return func(yield func(struct{}) bool) {
+		j.e.Plan(differs)
+		j.sample.Empty()
+		for round := range j.drawn.Rounds(wave) {
+			if wave {
+				if j.sample.Fill(round, wave); !yield(struct{}{}) {
+					return
+				}
+				continue
+			}
+			j.drawn.Fill(round, wave)
+			j.drawn.Load(&j.e)
+			j.e.Run()
+			slots := j.e.Value(differs).Ballot()
+			if slots != 0 && !j.search.HasInputs() {
+				j.sample.Collect(&j.drawn, slots&-slots)
+				break
+			}
+			for slots != 0 {
+				if slots = j.sample.Collect(&j.drawn, slots); j.sample.Used() == ^uint64(0) {
+					if !yield(struct{}{}) {
+						return
+					}
+					j.sample.Empty()
+				}
+			}
+		}
+		if j.sample.Used() != 0 && !wave {
+			yield(struct{}{})
+		}
+	}
 }
 
 // rule turns the search's result on one sample into a verdict.

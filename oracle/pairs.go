@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -104,7 +105,7 @@ func (j *Judge) startSearch(index int) (wave bool, r ruling) {
 		problem.Choices = nil
 	}
 	problem.Doubts = append(doubtsAmong(&j.open, original), doubtsAmong(&j.after.run, rewritten)...)
-	j.addHints(&problem, rewritten)
+	j.addHints(&problem, original, rewritten)
 	return j.search.Start(problem), plain(result.Agrees, "")
 }
 
@@ -141,9 +142,10 @@ func doubtsAmong(run *meaning.Run, feeding []bool) (doubts []meaning.Doubt) {
 	return doubts
 }
 
-// addHints offers the search the inputs and the rewritten side's values as witnesses.
-func (j *Judge) addHints(problem *refine.Problem, feeding []bool) {
+// addHints offers the search the inputs, the values and the constants as witnesses.
+func (j *Judge) addHints(problem *refine.Problem, original, rewritten []bool) {
 	const most = 4
+	problem.Floats = j.world.FloatWidths != 0
 	for _, in := range j.world.Inputs {
 		switch {
 		case in.Kind == meaning.Undefined && len(problem.Undefs) < most:
@@ -152,9 +154,21 @@ func (j *Judge) addHints(problem *refine.Problem, feeding []bool) {
 			problem.Related = append(problem.Related, in.Var)
 		}
 	}
+	relate := func(t term.Term, limit int) {
+		if len(problem.Related) < limit && !slices.Contains(problem.Related, t) {
+			problem.Related = append(problem.Related, t)
+		}
+	}
 	for _, v := range slices.Backward(j.after.run.Values) {
-		if feeding[v.Inst] && len(problem.Related) < 2*most && !slices.Contains(problem.Related, v.Bits) {
-			problem.Related = append(problem.Related, v.Bits)
+		if rewritten[v.Inst] {
+			relate(v.Bits, 2*most)
+		}
+	}
+	for i := range j.before.f.Insts {
+		for _, o := range j.before.f.Insts[i].Args {
+			if original[i] && o.Kind == prog.Imm {
+				relate(j.world.Graph.Const(cmp.Or(o.Type.Elem.Bits(), 32), o.Imm), 3*most)
+			}
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Sample struct {
 	// Wave says whether the slots are the lanes of one wave, or 64 separate cases.
 	Wave bool
 
+	used      int
 	world     *meaning.World
 	constants []uint64
 	pool      []uint64
@@ -86,7 +87,7 @@ func (s *Sample) Clear(wave bool) {
 }
 
 func (s *Sample) resize(wave bool) {
-	s.Wave = wave
+	s.Wave, s.used = wave, term.Lanes
 	s.Columns = slices.Grow(s.Columns[:0], len(s.world.Inputs))[:len(s.world.Inputs)]
 	for slot := range s.Lane {
 		s.Lane[slot] = uint64(slot)
@@ -145,12 +146,36 @@ func (s *Sample) Gather(e *term.Evaluator, from *[term.Lanes]uint8) {
 	gather(s.world.Graph.Lane(), &s.Lane)
 }
 
+// Collect adds the given slots of another sample to the Used ones, as far as
+// there is room. It returns the slots that are left over.
+func (s *Sample) Collect(from *Sample, slots uint64) uint64 {
+	for ; slots != 0 && s.used < term.Lanes; slots &= slots - 1 {
+		slot := bits.TrailingZeros64(slots)
+		for i := range from.Columns {
+			s.Columns[i][s.used] = from.Columns[i][slot]
+		}
+		s.Lane[s.used] = from.Lane[slot]
+		s.used++
+	}
+	return slots
+}
+
+// Used returns the slots that count: all, unless the sample was collected or broadcast.
+func (s *Sample) Used() uint64 { return ^(^uint64(0) << s.used) }
+
+// Empty readies the sample for collecting slots that are separate cases.
+func (s *Sample) Empty() {
+	s.Clear(false)
+	s.used = 0
+}
+
 // Broadcast makes every slot a copy of one.
 func (s *Sample) Broadcast(slot int) {
 	for i := range s.Columns {
 		s.Columns[i].Fill(s.Columns[i][slot])
 	}
 	s.Lane.Fill(s.Lane[slot])
+	s.used = 1
 }
 
 // next is SplitMix64. math/rand's sources cost an interface call for each value.

@@ -87,3 +87,8 @@ func AnyResult(t term.Term) term.Term {
 	}
 	return v
 }
+
+// Reformat converts a float to another width as exactly as can be, signalling NaNs included.
+func Reformat(x term.Term, width int) term.Term {
+	return isNaN(x).Select(convertNaN(x, width), x.FConvert(width, term.Round{}))
+}

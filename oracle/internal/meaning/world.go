@@ -50,7 +50,7 @@ func (in *Input) Name(valueNames []string) string {
 	case DynamicMode:
 		return [...]string{"flush-f32-inputs", "flush-f32-outputs", "flush-f16-f64-inputs", "flush-f16-f64-outputs"}[in.Index]
 	case Undefined:
-		return "undef." + strconv.Itoa(in.Index)
+		return "undef" + strconv.Itoa(in.Var.Width()) + "." + strconv.Itoa(in.Index)
 	}
 	return in.Reg.String()
 }

@@ -33,16 +33,20 @@ func (s *Search) hintsFor(width int) int {
 	one, inf, nan := floatLandmarks(width)
 	add(got, got.K(0), got.Xor(sign), sign)
 	if s.undefs {
+		if _, _, isFloat := floatLandmarks(s.problem.Got.Width()); isFloat != 0 && nan != 0 && s.problem.Got.Width() != width && s.problem.Floats {
+			add(meaning.Reformat(s.problem.Got, width))
+		}
 		for _, t := range s.problem.Undefs {
 			add(fit(t))
 		}
 		add(got.K(0).Not(), got.K(1), got.K(nan), got.K(one), got.K(inf), got.K(inf).Xor(sign), sign.Not(), got.Not(), got.Neg())
 	}
 	for _, t := range s.problem.Related {
-		if x := fit(t); s.undefs {
-			add(x, x.Neg(), got.Sub(x), got.Xor(x))
-		} else if t.Width() == width {
-			add(x)
+		if t.Width() != width {
+			continue
+		}
+		if add(t); s.undefs && t.IsVar() {
+			add(t.Neg(), got.Sub(t), got.Xor(t))
 		}
 	}
 	s.roots = append(s.roots, set.terms...)
@@ -62,28 +66,32 @@ func floatLandmarks(width int) (one, inf, nan uint64) {
 	return 0, 0, 0
 }
 
-// tryHints tries likely witnesses on all slots at once: first with no licence,
-// then with each licence in turn used wherever it applies.
+// trial is one guess for all slots: the licences to use wherever they apply, and which hints to take.
+type trial struct {
+	licences meaning.Licences
+	hint     int
+}
+
+// tryHints tries likely witnesses on all slots at once: those that worked on
+// earlier samples, then with no licence, then with each licence in turn.
 func (s *Search) tryHints() {
+	const denormals = meaning.DenormalOutput | meaning.DenormalInput
 	order := [...]meaning.Licences{
 		0, meaning.FastMath, meaning.DenormalOutput, meaning.DenormalInput, meaning.MinMaxZero,
-		meaning.SNaN, meaning.NaNBits, meaning.Approx, meaning.DenormalOutput | meaning.DenormalInput,
+		meaning.SNaN, meaning.NaNBits, meaning.Approx, denormals, meaning.SNaN | meaning.NaNBits,
 	}
 	applies := s.applicable()
+	for _, t := range s.useful {
+		s.try(t)
+	}
 	for _, licences := range order {
-		if applies&licences != licences {
+		if applies&licences != licences || licences == 0 && !s.undefs {
 			continue
 		}
-		for _, c := range s.choices {
-			if c.isSwitch() {
-				s.e.Set(c.Var).Fill(uint64(min(c.Licence&licences, 1)))
+		for hint := range s.trials(licences) {
+			if t := (trial{licences, hint}); !slices.Contains(s.useful, t) && s.try(t) {
+				s.useful = append(s.useful, t)
 			}
-		}
-		for trial := range s.trials(licences) {
-			if s.pending == 0 {
-				return
-			}
-			s.tryTrial(trial)
 		}
 	}
 }
@@ -110,30 +118,45 @@ func (s *Search) longestHints() int {
 }
 
 func (s *Search) trials(licences meaning.Licences) int {
+	const likeliest = 4
 	switch {
-	case s.undefs && licences == 0 && len(s.choices) > 1:
+	case licences == 0 && len(s.choices) > 1:
 		return s.longestHints() + mixedTrials
-	case s.undefs || licences&(meaning.NaNBits|meaning.Approx|meaning.FastMath) != 0:
+	case s.undefs || licences == meaning.NaNBits || licences == meaning.Approx:
 		return s.longestHints()
+	case licences&(meaning.NaNBits|meaning.FastMath) != 0:
+		return min(likeliest, s.longestHints())
 	}
 	return 1
 }
 
-func (s *Search) tryTrial(trial int) {
-	mixed := trial >= s.longestHints()
+// try reports whether the trial solves a pending slot.
+func (s *Search) try(t trial) bool {
+	if s.pending == 0 {
+		return false
+	}
+	mixed := t.hint >= s.longestHints()
 	for i, c := range s.choices {
-		if !c.isSwitch() {
-			hints, pick := s.hints[c.hints].terms, trial
-			if mixed {
-				pick = scramble(trial, i) % 10
+		if c.isSwitch() {
+			if on := uint64(min(c.Licence&t.licences, 1)); s.e.Value(c.Var)[0] != on {
+				s.e.Set(c.Var).Fill(on)
 			}
+			continue
+		}
+		hints, pick := s.hints[c.hints].terms, t.hint
+		if mixed {
+			pick = scramble(t.hint, i) % 10
+		}
+		if c.Undef || t.licences != 0 {
 			*s.e.Set(c.Var) = *s.e.Value(hints[pick%len(hints)])
 		}
 	}
 	s.e.Run()
-	for solved := s.pending &^ s.e.Value(s.problem.Wrong).Ballot(); solved != 0; solved &= solved - 1 {
-		s.accept(First(solved), First(solved))
+	solved := s.pending &^ s.e.Value(s.problem.Wrong).Ballot()
+	if solved != 0 {
+		s.accept(solved, solved)
 	}
+	return solved != 0
 }
 
 func scramble(a, b int) int {

@@ -28,6 +28,7 @@ type Problem struct {
 	Got     term.Term
 	Undefs  []term.Term
 	Related []term.Term
+	Floats  bool // the programs compute with floats
 }
 
 // Result sorts the slots on which the two sides differ. Each field is a set of slots.
@@ -55,10 +56,12 @@ type Search struct {
 	roots   []term.Term
 	doubted []uint64 // for each doubt, where it applies
 
-	result  Result
-	pending uint64
-	witness []term.Term
-	split   splitter
+	hasInputs bool
+	useful    []trial
+	result    Result
+	pending   uint64
+	witness   []term.Term
+	split     splitter
 }
 
 type choice struct {
@@ -71,7 +74,9 @@ func (c *choice) isSwitch() bool { return c.Licence != 0 }
 // Start plans the evaluation of a problem. It reports whether the samples must be waves.
 func (s *Search) Start(p Problem) (wave bool) {
 	s.problem, s.choices, s.hints, s.classes, s.undefs = p, s.choices[:0], s.hints[:0], 0, false
+	s.useful = s.useful[:0]
 	s.e.Plan(p.Wrong)
+	variables := len(s.e.Vars())
 	s.roots = append(s.roots[:0], p.Differs, p.Wrong)
 	for _, c := range p.Choices {
 		if s.e.Has(c.Var) {
@@ -81,6 +86,7 @@ func (s *Search) Start(p Problem) (wave bool) {
 			s.undefs = s.undefs || c.Undef
 		}
 	}
+	s.hasInputs = variables > len(s.choices)
 	for i := range s.choices {
 		if c := &s.choices[i]; !c.isSwitch() {
 			c.hints = s.hintsFor(c.Var.Width())
@@ -92,6 +98,9 @@ func (s *Search) Start(p Problem) (wave bool) {
 	s.e.Plan(s.roots...)
 	return p.Differs.CrossLane() || p.Wrong.CrossLane()
 }
+
+// HasInputs reports whether the answer can vary from sample to sample.
+func (s *Search) HasInputs() bool { return s.hasInputs }
 
 // Effort says how far a search goes.
 type Effort bool
@@ -111,7 +120,7 @@ func (s *Search) Solve(sample *aim.Sample, effort Effort) Result {
 		s.e.SetFree(c.Var).Fill(^uint64(0) >> (64 - c.Var.Width()))
 	}
 	s.e.Run()
-	s.pending = s.e.Value(s.problem.Differs).Ballot()
+	s.pending = s.e.Value(s.problem.Differs).Ballot() & sample.Used()
 	if s.result.Differing = s.pending; s.pending == 0 {
 		return s.result
 	}
@@ -157,14 +166,24 @@ func (s *Search) Doubt(slot int) string {
 	return ""
 }
 
-// accept records that the present choices in the given column solve a slot of the sample.
-func (s *Search) accept(column, slot int) {
-	s.pending &^= 1 << slot
+// accept records that the present choices in some columns solve slots of the
+// sample: each column its own slot, or one column one slot.
+func (s *Search) accept(columns, slots uint64) {
+	s.pending &^= slots
+	column := First(columns)
 	for _, c := range s.choices {
-		if c.isSwitch() && s.e.Value(c.Var)[column]&s.e.Value(c.Guard)[column] != 0 {
-			s.result.Licences |= c.Licence
-			s.result.Licensed |= 1 << slot
+		if !c.isSwitch() || s.e.Value(c.Var)[column] == 0 {
+			continue
 		}
+		used := s.e.Value(c.Guard).Ballot() & columns
+		if used == 0 {
+			continue
+		}
+		if columns != slots {
+			used = slots
+		}
+		s.result.Licences |= c.Licence
+		s.result.Licensed |= used
 	}
 	if len(s.witness) == 0 {
 		for i := range s.choices {

@@ -15,7 +15,8 @@ import (
 const (
 	sharedBudget = 96
 	singleBudget = 160
-	costlyAfter  = 16
+	costlyAfter  = 8
+	patience     = 14
 )
 
 type span struct{ value, free uint64 }
@@ -48,6 +49,7 @@ type splitter struct {
 	used    uint64
 	regions [term.Lanes]region
 	slots   [term.Lanes]uint8
+	settled int // regions that were solved or ruled out lately
 }
 
 func (s *Search) splitChoices() {
@@ -61,16 +63,26 @@ func (s *Search) splitChoices() {
 		}
 	}
 	var exhausted uint64
+	p.settled = 0
 	for batch := range sharedBudget + singleBudget {
 		open := s.pending &^ exhausted
-		if batch >= sharedBudget {
+		// Masks do not see through float arithmetic. If they rule nothing out, more splitting will not help.
+		if batch%patience == patience-1 {
+			if p.settled == 0 {
+				return
+			}
+			p.settled = 0
+		}
+		if batch >= costlyAfter { // A slot that is in doubt cannot fail, so it gets little time.
 			open &^= s.result.Doubted
+		}
+		if batch >= sharedBudget {
 			open &= -open
 		}
+		s.result.Costly = batch >= costlyAfter
 		if open == 0 || s.result.Refuted&^s.result.Doubted != 0 || batch >= sharedBudget && s.sample.Wave {
 			return
 		}
-		s.result.Costly = batch >= costlyAfter
 		s.fillBatch(open)
 		s.evaluateBatch(batch)
 		s.splitBatch()
@@ -137,9 +149,12 @@ func (s *Search) splitBatch() {
 		switch slot := int(p.slots[column]); {
 		case s.pending>>slot&1 == 0:
 		case wrong[column] == 0:
-			s.accept(column, slot)
+			s.accept(1<<column, 1<<slot)
+			p.settled++
 		case unsure[column] != 0:
 			s.halve(column, &p.frontiers[slot])
+		default:
+			p.settled++
 		}
 	}
 }
