@@ -152,6 +152,9 @@ func decode(name string, data []byte) ([]byte, error) {
 	if at := bytes.IndexByte(text, 0); at >= 0 {
 		return nil, source.ErrorAt(name, text, at, "NUL byte: not text, or UTF-16 without a byte order mark")
 	}
+	if at := bytes.Index(text, []byte("\x1b[")); at >= 0 {
+		return nil, source.ErrorAt(name, text, at, "a terminal's colour code; save the output without colour")
+	}
 	// Text pasted from a web page is indented with no-break spaces.
 	for _, r := range [...][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}} {
 		if bytes.Contains(text, []byte(r[0])) {

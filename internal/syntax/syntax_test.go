@@ -69,6 +69,7 @@ func TestLanguageByContent(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"limit of 64 MiB": make([]byte, 64<<20+1),
+		"colour code":     []byte("\x1b[1mdefine"),
 		"bitcode":         []byte("BC\xc0\xde\x35\x14"),
 		"t.ll:1:2: NUL":   []byte("d\x00e\x00"),
 	} {
