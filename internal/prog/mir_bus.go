@@ -81,9 +81,9 @@ func (f *Func) checkScalarReads(in *Inst, info *Info) string {
 		case literal == nil:
 			literal = o
 			reads++
-		case info.hasLiteral() && f.Release < 15:
+		case info.hasLiteral() && f.Release < 15, o.Kind == Frame && in.Enc == E32 && f.Release < 15:
 			reads++
-		case literal.Kind != Imm || o.Kind != Imm || literal.Imm != o.Imm || f.Release < sameLiteralSince(info):
+		case literal.Kind != o.Kind || literal.Imm != o.Imm || literal.ID != o.ID || f.Release < sameLiteralSince(info):
 			return twoLiterals
 		}
 	}

@@ -9,7 +9,16 @@ func (f *Func) CheckInst(in *Inst) string {
 	if reason := f.verify(in); reason != "" {
 		return reason
 	}
+	if in.copiesFrame() {
+		return notRegister
+	}
 	return f.unencodableOperands(in)
+}
+
+// copiesFrame reports whether the instruction is a COPY of a frame index. That
+// is malformed, but recent releases make it and their verifier lets it pass.
+func (in *Inst) copiesFrame() bool {
+	return len(in.Args) == 1 && in.Args[0].Kind == Frame && in.Info().Meaning == "copy"
 }
 
 const (
@@ -74,6 +83,9 @@ func (f *Func) checkShape(in *Inst, info *Info) string {
 			if reason := f.checkOperand(&list[i]); reason != "" {
 				return reason
 			}
+			if list[i].Reg == Null64() {
+				return wrongClass
+			}
 		}
 	}
 	return ""
@@ -92,7 +104,7 @@ func (f *Func) checkOperand(o *Operand) string {
 		}
 		return ""
 	case Physical:
-		if !o.Reg.exists(f.Target.CPU) {
+		if !o.Reg.exists(f.Target.CPU) || o.Reg == Null64() && f.Release < 15 {
 			return "no such register, or a misaligned tuple"
 		}
 	case Frame:
@@ -129,10 +141,16 @@ func (r Reg) exists(cpu CPU) bool {
 	case r.First < SGPRs:
 		return r.End() <= SGPRs && aligned(int(r.First), r.Count)
 	}
-	return r.specialName() != "" && (r.First != UnitNull || cpu != GFX900)
+	if r.First == UnitNull || r == Null64() {
+		return cpu != GFX900 && (r.Count == 1 || r == Null64())
+	}
+	return r.specialName() != ""
 }
 
 func (f *Func) checkPseudo(in *Inst, info *Info) string {
+	if in.copiesFrame() && f.Dwords(in.Defs[0]) == 1 {
+		return ""
+	}
 	for i := range in.Args {
 		if !in.Args[i].IsReg() {
 			return notRegister

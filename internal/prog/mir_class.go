@@ -2,6 +2,10 @@ package prog
 
 import "strings"
 
+// Null64 returns $sgpr_null64, which discards a 64-bit result. In hardware it
+// is the null register twice; here it has units of its own, which nothing reads.
+func Null64() Reg { return Reg{UnitExec + 2, 2} }
+
 // specials are the registers that some operands exclude. A virtual register is
 // excluded if its class holds one of them.
 type specials uint8

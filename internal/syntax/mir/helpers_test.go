@@ -115,10 +115,16 @@ func alone(f *prog.Func, in prog.Inst) *prog.Func {
 	return f
 }
 
+// runLLC runs llc on MIR whose functions name their own targets.
 func runLLC(t *testing.T, release int, input []byte, args ...string) (stdout []byte, stderr string) {
 	t.Helper()
+	return runTool(t, release, input, append(args, "-mcpu=gfx900", "-x", "mir")...)
+}
+
+func runTool(t *testing.T, release int, input []byte, args ...string) (stdout []byte, stderr string) {
+	t.Helper()
 	_, llc := testenv.LLVM(t, release)
-	cmd := exec.CommandContext(t.Context(), llc, append([]string{"-mtriple=amdgcn--", "-mcpu=gfx900", "-x", "mir", "-o", "-"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), llc, append([]string{"-mtriple=amdgcn--", "-o", "-"}, args...)...)
 	cmd.Env = append(cmd.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
 	var messages strings.Builder
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &messages

@@ -245,7 +245,7 @@ func (r *reader) observeResults() {
 		covered[prog.UnitSCC] = covered[prog.UnitSCC] || info.Is(prog.WritesSCC|prog.ReadsSCC)
 		for _, d := range slices.Backward(in.Defs[:len(info.Results)]) {
 			unread := d.Kind == prog.Virtual && !used[d.ID] || d.Kind == prog.Physical && !slices.Contains(covered.of(d.Reg), true)
-			if unread && d.Marks&prog.MarkDead == 0 && d.Reg.First != prog.UnitNull {
+			if unread && d.Marks&prog.MarkDead == 0 && d.Reg.First != prog.UnitNull && d.Reg != prog.Null64() {
 				results = append(results, prog.Operand{Kind: d.Kind, ID: d.ID, Reg: d.Reg})
 			}
 		}

@@ -12,6 +12,9 @@ import (
 
 // A Pack is cases with equal Setting, as the blocks of one function. llc takes
 // several times longer over the same cases as functions of their own.
+//
+// A wrong fold can reach across blocks, above all from a write to a physical
+// register in SSA form, so what a pack shows must be confirmed alone.
 type Pack struct {
 	Name  string
 	Cases []*prog.Func // at least one
@@ -19,8 +22,8 @@ type Pack struct {
 
 // Block is what llc made of one case. Exactly one field is set.
 type Block struct {
-	// Func has the case's name, setting and stack objects. Its virtual
-	// registers are numbered in order of appearance.
+	// Func has the case's name, setting, live-ins and stack objects. Its
+	// virtual registers are numbered in order of appearance.
 	Func *prog.Func
 	// Leaked: the block uses a register or a stack object of another block, so
 	// the case must be run alone.
@@ -132,12 +135,12 @@ func (r *reader) readBlock(before *prog.Func) Block {
 		if c := r.blanks(); c == 'b' && r.at("bb.") || r.atMarker() {
 			break
 		}
-		if r.problem == nil {
+		if r.problem == nil && !r.at("liveins:") {
 			r.bodyLine()
 		}
 	}
 	problem := r.problem
-	r.problem = nil
+	r.problem, f.LiveIns = nil, append(f.LiveIns, before.LiveIns...)
 	switch {
 	case problem != nil:
 		return Block{Unsupported: problem}

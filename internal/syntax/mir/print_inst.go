@@ -219,7 +219,11 @@ func (p *printer) operand(o *prog.Operand, isDef bool) {
 		p.virtual(o, isDef)
 	case prog.Physical:
 		p.marks(marks)
-		p.b = o.Reg.Append(p.b)
+		if o.Reg == prog.Null64() {
+			p.text("$sgpr_null64")
+		} else {
+			p.b = o.Reg.Append(p.b)
+		}
 	case prog.Imm:
 		p.number(int64(o.Imm))
 	case prog.Frame:

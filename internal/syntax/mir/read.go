@@ -2,7 +2,10 @@ package mir
 
 import (
 	"bytes"
+	"maps"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -17,6 +20,7 @@ type reader struct {
 	module module
 	// gapBudget is how many unused register numbers the rest of the file may skip.
 	gapBudget int
+	unnamed   int // functions without a name so far
 
 	f       *prog.Func
 	dialect uint64
@@ -33,6 +37,7 @@ type document struct {
 	pasted         bool // it has no YAML
 	tracksLiveness bool
 	stackIDs       map[int]int32
+	undeclared     map[int]int // where each stack object is first used that has no entry yet
 	frameReg       prog.Reg
 
 	blocks      int  // how many have begun
@@ -107,8 +112,11 @@ func (r *reader) function() source.Entry {
 	} else {
 		entry.OwnCPU = r.keys(indent)
 	}
+	if len(r.undeclared) > 0 {
+		r.failAt(slices.Min(slices.Collect(maps.Values(r.undeclared))), "the stack object is not declared")
+	}
 	if r.f.Name == "" {
-		r.f.Name = nameFromFile(r.file)
+		r.f.Name = r.inventName()
 	}
 	if r.problem != nil {
 		r.skipDocument()
@@ -124,12 +132,16 @@ func (r *reader) function() source.Entry {
 	return entry
 }
 
-// nameFromFile names a function that has no name of its own.
-func nameFromFile(file string) string {
-	if name := strings.TrimSuffix(path.Base(file), path.Ext(file)); name != "" && isPlainName(name) {
-		return name
+// inventName names a function after its file.
+func (r *reader) inventName() string {
+	name := strings.TrimSuffix(path.Base(r.file), path.Ext(r.file))
+	if name == "" || !isPlainName(name) {
+		name = "pasted"
 	}
-	return "pasted"
+	if r.unnamed++; r.unnamed > 1 {
+		name += "." + strconv.Itoa(r.unnamed)
+	}
+	return name
 }
 
 func (r *reader) skipDocument() {
@@ -242,7 +254,7 @@ func (r *reader) stackObject(id, pos int) int32 {
 	}
 	return lookUp(&r.stackIDs, id, func() int32 {
 		if !r.pasted {
-			r.failAt(pos, "the stack object is not declared")
+			lookUp(&r.undeclared, id, func() int { return pos })
 		}
 		r.f.Stack = append(r.f.Stack, prog.StackObject{Size: 4, Align: 4})
 		return int32(len(r.f.Stack) - 1)

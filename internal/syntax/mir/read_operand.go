@@ -70,6 +70,8 @@ func (r *reader) physical(o *operand) {
 		r.fail("expected a register name")
 	case "exec":
 		o.Kind, o.Reg = prog.Physical, prog.Reg{First: prog.UnitExec, Count: 2}
+	case "sgpr_null64":
+		o.Kind, o.Reg = prog.Physical, prog.Null64()
 	case "mode":
 		o.foreignName = name
 	default:

@@ -196,11 +196,10 @@ func (r *reader) stackList(pairs iter.Seq2[[]byte, []byte]) {
 	for key, value := range pairs {
 		switch string(key) {
 		case "id":
-			id := lookUp(&r.stackIDs, r.unsigned(value), func() int32 {
-				r.f.Stack = append(r.f.Stack, prog.StackObject{Size: 4, Align: 1})
-				return int32(len(r.f.Stack) - 1)
-			})
-			object = &r.f.Stack[id]
+			id := r.unsigned(value)
+			place := r.stackObject(id, r.pos)
+			delete(r.undeclared, id)
+			object = &r.f.Stack[place]
 		case "size":
 			object.Size = uint32(max(r.unsigned(value), 1)) // llc refuses 0
 		case "alignment":
