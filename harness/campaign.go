@@ -77,6 +77,9 @@ func (c *Campaign) start(ctx context.Context) (*session, error) {
 	return s, nil
 }
 
+// probedRuns is enough runs of cases to meet every pass and processor.
+const probedRuns = 256
+
 // probe makes sure that a build can run the passes that its cases will name.
 func (c *Campaign) probe(ctx context.Context, build *subject.Build) error {
 	g, err := c.generator(build.Release())
@@ -85,7 +88,7 @@ func (c *Campaign) probe(ctx context.Context, build *subject.Build) error {
 	}
 	var arena prog.Arena
 	var settings []prog.Setting
-	for run := range uint64(firstBlockSize / gen.RunLength) {
+	for run := range uint64(probedRuns) {
 		arena.Reset()
 		if f := g.Case(run*gen.RunLength, &arena); build.Tools.Tool(f.Lang) != "" {
 			settings = append(settings, f.Setting)

@@ -1,22 +1,21 @@
 package harness
 
 import (
-	"cmp"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/difftest/difftest/gen"
+	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
 )
 
-// Cases are cut into blocks by index, and a block into packs by pass, since a tool runs one pass at a time and reducing
-// costs some processes for each pack. The cuts depend on neither the workers, nor the shard, nor the subjects.
+// Cases are cut into blocks by index, and a block into packs by llvm.Class, since a process serves one class and
+// reducing costs several processes for each pack. There are some thirty classes, so blocks must be large. The cuts
+// depend on neither the workers, nor the shard, nor the subjects.
 const (
-	firstBlockSize = 128 * gen.RunLength // small, so that the first findings come soon
-	blockSize      = 1024 * gen.RunLength
-	maxPackRuns    = 384
+	blockSize   = 8192 * gen.RunLength
+	maxPackRuns = 256
 )
 
 // span is the case indices from first up to, but not including, end.
@@ -38,13 +37,9 @@ func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
 	return func(yield func(pack) bool) {
 		var arena prog.Arena
 		for block, first := 0, cases.first; first < cases.end; block++ {
-			end := firstBlockSize
-			if first >= end {
-				end = (first/blockSize + 1) * blockSize
-			}
-			end = min(end, cases.end)
+			end := min((first/blockSize+1)*blockSize, cases.end)
 			for i, p := range cutBlock(g, span{first, end}, &arena) {
-				// Rotating by block gives every shard its share of each pass.
+				// Rotating by block gives every shard its share of each class.
 				if mine := shard.Count == 0 || (block+i)%shard.Count == shard.Index-1; mine && !yield(p) {
 					return
 				}
@@ -54,22 +49,37 @@ func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
 	}
 }
 
-// cutBlock returns a block's packs, the largest first so that workers finish together.
+// cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all, and the
+// large packs of each come first, so that workers finish together.
 func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
-	byPass := map[string]pack{}
+	var classes []llvm.Class
+	runsOf := map[llvm.Class]pack{}
 	for first := block.first; first < block.end; {
 		run := span{first, min((first/gen.RunLength+1)*gen.RunLength, block.end)}
 		arena.Reset()
-		f := g.Case(uint64(first), arena)
-		pass := f.Lang.String() + " " + f.Pass
-		byPass[pass], first = append(byPass[pass], run), run.end
+		class := llvm.ClassOf(g.Case(uint64(first), arena))
+		if runsOf[class] == nil {
+			classes = append(classes, class)
+		}
+		runsOf[class], first = append(runsOf[class], run), run.end
 	}
-	var cut []pack
-	for _, pass := range slices.Sorted(maps.Keys(byPass)) {
-		runs := byPass[pass]
-		parts := (len(runs) + maxPackRuns - 1) / maxPackRuns
-		cut = slices.AppendSeq(cut, slices.Chunk(runs, (len(runs)+parts-1)/parts))
+	slices.SortStableFunc(classes, func(a, b llvm.Class) int { return len(runsOf[b]) - len(runsOf[a]) })
+	var turns [][]pack
+	taken := map[string]int{} // turns, by pass
+	for _, class := range classes {
+		for p := range evenChunks(runsOf[class], maxPackRuns) {
+			if taken[class.Pass] == len(turns) {
+				turns = append(turns, nil)
+			}
+			turns[taken[class.Pass]] = append(turns[taken[class.Pass]], p)
+			taken[class.Pass]++
+		}
 	}
-	slices.SortStableFunc(cut, func(a, b pack) int { return cmp.Compare(len(b), len(a)) })
-	return cut
+	return slices.Concat(turns...)
+}
+
+// evenChunks cuts p into the fewest parts that have at most so many runs, all of about one size.
+func evenChunks(p pack, limit int) iter.Seq[pack] {
+	parts := (len(p) + limit - 1) / limit
+	return slices.Chunk(p, (len(p)+parts-1)/parts)
 }

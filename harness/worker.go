@@ -117,11 +117,11 @@ func (w *worker) runPack(ctx context.Context, p pack) error {
 	}
 	firedBefore := slices.Clone(w.counted.Fired())
 	for _, a := range w.audience {
-		runs := 1 // without a tool, the smallest batch stays in the cache
-		if batches := (len(p) + batchRuns - 1) / batchRuns; len(a.builds) > 0 {
-			runs = (len(p) + batches - 1) / batches
+		runs := batchRuns
+		if len(a.builds) == 0 {
+			runs = 1 // it stays in the cache
 		}
-		for batch := range slices.Chunk(p, runs) {
+		for batch := range evenChunks(p, runs) {
 			if err := w.runBatch(ctx, a, batch, sheets); err != nil {
 				return err
 			}

@@ -1,7 +1,6 @@
 package llvm
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,7 +8,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// batch takes the cases of one pass through a tool. Any failure leaves the tool's output empty and is blamed on one
+// batch takes the cases of one Class through a tool. Any failure leaves the tool's output empty and is blamed on one
 // function at best, so most of the work is to find the guilty cases in few and small runs.
 type batch struct {
 	tools   *Toolchain
@@ -59,7 +58,6 @@ func (b *batch) solvePacked(ctx context.Context, members group) error {
 func (b *batch) solve(ctx context.Context, pending []group) error {
 	var cleared []group // they went through the pass, but a later failure took their output
 	window := len(b.cases)
-	b.sortByTarget(pending)
 	for len(pending) > 0 && !b.stopped {
 		n := countWithin(pending, window)
 		again, passed, err := b.attempt(ctx, pending[:n])
@@ -73,21 +71,9 @@ func (b *batch) solve(ctx context.Context, pending []group) error {
 		pending, cleared = slices.Concat(again, pending[n:]), append(cleared, passed...)
 		if len(pending) == 0 {
 			pending, cleared, window = cleared, nil, len(b.cases)
-			b.sortByTarget(pending)
 		}
 	}
 	return nil
-}
-
-// sortByTarget matters much: llc builds its tables of names anew whenever the processor differs from the last
-// function's, which takes as long as two hundred cases.
-func (b *batch) sortByTarget(groups []group) {
-	if !b.firstOnly {
-		slices.SortStableFunc(groups, func(g, h group) int {
-			x, y := b.cases[g[0]].Target, b.cases[h[0]].Target
-			return cmp.Or(cmp.Compare(x.CPU, y.CPU), cmp.Compare(x.Wave, y.Wave))
-		})
-	}
 }
 
 // countWithin returns how many of the first groups fit into one run of so many cases. It is at least one.
@@ -130,7 +116,11 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 	} else {
 		innocent, err = b.blame(ctx, guilty, f)
 	}
-	if len(innocent) > 0 {
+	switch {
+	case len(innocent) == 0:
+	case f.Status == Invalid && len(f.blocks) > 0: // the verifier names all that it finds in a function
+		before = slices.Concat(before, []group{innocent})
+	default:
 		after = slices.Concat([]group{innocent}, after)
 	}
 	if f.Status == Rejected { // the pass has not started

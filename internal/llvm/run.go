@@ -30,12 +30,12 @@ type Result struct {
 	Message string     // the tool's standard error
 }
 
-const (
-	// maxPack is the most cases in one function. Passes get slower than linear from a few hundred on.
-	maxPack = 64
-	// maxFunctions is the most functions for one process: llc holds about 150 KB for each until it exits.
-	maxFunctions = 1000
-)
+// maxPack is the most cases in one function. Passes get slower than linear from a few hundred on. Large MIR functions
+// have one run of the verifier name many guilty cases.
+var maxPack = [...]int{prog.IR: 64, prog.MIR: 192}
+
+// maxFunctions is the most functions for one process: llc holds about 150 KB for each until it exits.
+const maxFunctions = 1000
 
 // Run rewrites each case as a function of its own. The cases may differ in pass and processor. A case that makes the
 // tool fail costs that case alone; the error is for a tool that cannot be started, or for the end of ctx.
@@ -50,7 +50,7 @@ func (t *Toolchain) RunPacked(ctx context.Context, cases []*prog.Func, arena *pr
 
 func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packed bool, arena *prog.Arena) ([]Result, error) {
 	results := make([]Result, len(cases))
-	for _, members := range byPass(cases) {
+	for _, members := range byClass(cases) {
 		b := t.newBatch(cases, results, arena)
 		if lang := cases[members[0]].Lang; t.Tool(lang) == "" {
 			b.settleAll([]group{members}, Result{Status: NotRun, Reason: "this subject has no " + toolName(lang)})
@@ -73,33 +73,52 @@ func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packed bool, ar
 }
 
 // FirstFailure runs each case as a function of its own, and returns the first that crashes, hangs or fails the verifier,
-// or -1. The cases are of one pass.
+// or -1. Cases of one Class take one process.
 func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Result, error) {
-	if len(cases) == 0 || t.Tool(cases[0].Lang) == "" {
-		return -1, Result{}, nil
+	results := make([]Result, len(cases))
+	var b *batch
+	for _, members := range byClass(cases) {
+		b = t.newBatch(cases, results, new(prog.Arena))
+		if b.firstOnly = true; t.Tool(cases[members[0]].Lang) == "" {
+			continue
+		}
+		if err := b.solve(ctx, members.apart()); err != nil {
+			return -1, Result{}, err
+		}
 	}
-	members := byPass(cases)[0]
-	b := t.newBatch(cases, make([]Result, len(cases)), new(prog.Arena))
-	b.firstOnly = true
-	if err := b.solve(ctx, members.apart()); err != nil {
-		return -1, Result{}, err
-	}
-	i := slices.IndexFunc(b.results, func(r Result) bool { return r.Status.fails() })
+	i := slices.IndexFunc(results, func(r Result) bool { return r.Status.fails() })
 	if i < 0 {
 		return -1, Result{}, nil
 	}
 	err := b.fetchInvalid(ctx, []int{i})
-	return i, b.results[i], err
+	return i, results[i], err
 }
 
 // fails reports whether the status is the tool's fault.
 func (s Status) fails() bool { return s == Invalid || s == Crashed || s == TimedOut }
 
-// byPass returns the positions of the cases, a list for each pass.
-func byPass(cases []*prog.Func) []group {
+// Class is what the cases of one process have in common.
+type Class struct {
+	Lang prog.Lang
+	Pass string
+	// Target is set for MIR only. llc could mix processors too, but it builds its tables of names anew for every function
+	// whose processor is not that of the first, which takes as long as four hundred cases.
+	Target prog.Target
+}
+
+// ClassOf returns the class of a case.
+func ClassOf(f *prog.Func) Class {
+	if f.Lang == prog.IR {
+		return Class{Lang: f.Lang, Pass: f.Pass}
+	}
+	return Class{f.Lang, f.Pass, f.Target}
+}
+
+// byClass returns the positions of the cases, a list for each class.
+func byClass(cases []*prog.Func) []group {
 	var lists []group
 	for i, f := range cases {
-		at := slices.IndexFunc(lists, func(list group) bool { return cases[list[0]].Lang == f.Lang && cases[list[0]].Pass == f.Pass })
+		at := slices.IndexFunc(lists, func(list group) bool { return ClassOf(cases[list[0]]) == ClassOf(f) })
 		if at < 0 {
 			at, lists = len(lists), append(lists, nil)
 		}
@@ -125,8 +144,8 @@ func pack(cases []*prog.Func, members group) (groups []group, unpackable group) 
 		if !known {
 			at, known = open[f.Setting]
 		}
-		if !known || len(groups[at]) == maxPack {
-			at, groups = len(groups), append(groups, make(group, 0, maxPack))
+		if !known || len(groups[at]) == maxPack[f.Lang] {
+			at, groups = len(groups), append(groups, nil)
 			open[f.Setting] = at
 		}
 		groups[at] = append(groups[at], i)
