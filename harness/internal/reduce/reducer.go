@@ -21,8 +21,7 @@ type Reducer struct {
 	Packed bool
 }
 
-// Shrink removes from each trial all that its failure does not need. The verdict stays, and so does the reason for a
-// crash or a verifier error.
+// Shrink removes from each trial all that its failure does not need. The verdict and its reason stay.
 func (r Reducer) Shrink(ctx context.Context, trials []Trial) ([]Trial, error) {
 	return r.reduce(ctx, trials, shrinkEdits, func(_, _ Trial) bool { return true })
 }
@@ -44,7 +43,7 @@ func (r Reducer) reduce(ctx context.Context, trials []Trial, editsOf func(*base,
 		searches[i] = newSearch(t,
 			func(b *base) []edit { return editsOf(b, findConstants(r.Judge, b)) },
 			func(c Trial) bool {
-				return c.Outcome.Verdict == t.Outcome.Verdict && c.Output.Reason == t.Output.Reason && same(t, c)
+				return c.Outcome.Verdict == t.Outcome.Verdict && c.Reason() == t.Reason() && same(t, c)
 			})
 	}
 	open := slices.Clone(searches)

@@ -5,6 +5,8 @@
 package reduce
 
 import (
+	"strings"
+
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
@@ -16,6 +18,17 @@ type Trial struct {
 	Before  *prog.Func
 	Output  subject.Output
 	Outcome oracle.Outcome
+}
+
+// Reason is the verifier's complaint, the signal, the licences or the disputed fact. A miscompile has none.
+func (t Trial) Reason() string {
+	switch t.Outcome.Verdict {
+	case result.Miscompile:
+		return ""
+	case result.Licensed:
+		return strings.Join(t.Outcome.Licences, ", ")
+	}
+	return t.Outcome.Reason
 }
 
 // Slice returns both sides of a miscompile with only what feeds the first wrong value. It asks neither the subject nor

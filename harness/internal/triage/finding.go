@@ -34,7 +34,7 @@ func (t *Triage) show(f *Finding, judge *oracle.Judge, g *group, c Case) {
 		nameInstructions(f.Values, before, after)
 	}
 	if f.Reason == "" && f.Verdict != result.Licensed {
-		f.Reason = reason(g.trial)
+		f.Reason = g.trial.Reason()
 	}
 	t.markShown(f.ID, f.Case)
 }

@@ -22,6 +22,8 @@ type Options struct {
 	Reduce bool
 	// Each reduces every case, and not just one of those that look alike.
 	Each bool
+	// Strict reduces licensed and disputed cases too.
+	Strict bool
 }
 
 // Case is a case whose verdict is failing, licensed or disputed.
@@ -109,7 +111,7 @@ func (t *Triage) bucket(cases []Case) []*group {
 	buckets := map[key]*group{}
 	for _, i := range order {
 		trial := cases[i].trial()
-		k := key{cause: cause.ForReason(trial.Before, trial.Outcome.Verdict, reason(trial))}
+		k := key{cause: cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())}
 		if trial.Outcome.Verdict.Fails(false) {
 			k.detail = cause.Bucket(reduce.Slice(trial)) + stackOf(trial.Output.Message)
 		}
@@ -129,7 +131,7 @@ func (t *Triage) advance(ctx context.Context, groups []*group, stage func(contex
 	var trials []reduce.Trial
 	for _, g := range groups {
 		// Each candidate that hangs would cost a whole timeout.
-		if verdict := g.trial.Outcome.Verdict; t.options.Reduce && verdict.Fails(false) && verdict != result.Timeout {
+		if verdict := g.trial.Outcome.Verdict; t.options.Reduce && verdict.Fails(t.options.Strict) && verdict != result.Timeout {
 			chosen, trials = append(chosen, g), append(trials, g.trial)
 		}
 	}
@@ -181,20 +183,10 @@ func byCause(groups []*group) []*group {
 
 func causeOf(t reduce.Trial) cause.Cause {
 	if verdict := t.Outcome.Verdict; !verdict.Fails(false) || verdict == result.Timeout {
-		return cause.ForReason(t.Before, verdict, reason(t))
+		return cause.ForReason(t.Before, verdict, t.Reason())
 	}
 	before, after := reduce.Slice(t)
-	return cause.Of(before, after, t.Outcome.Verdict, reason(t))
-}
-
-func reason(t reduce.Trial) string {
-	switch t.Outcome.Verdict {
-	case result.Miscompile:
-		return ""
-	case result.Licensed:
-		return strings.Join(t.Outcome.Licences, ", ")
-	}
-	return cmp.Or(t.Output.Reason, t.Outcome.Reason)
+	return cause.Of(before, after, t.Outcome.Verdict, t.Reason())
 }
 
 // stackOf returns the offsets in LLVM's stack dump, which tell the crashes of one build apart.
