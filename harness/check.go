@@ -53,7 +53,7 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 }
 
 func (c Check) newSession(subjects []subject.Subject, reduce bool) *session {
-	s := newSession(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true})
+	s := newSession(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict})
 	s.report.Check = true
 	return s
 }

@@ -35,6 +35,8 @@ func (a *app) commands() []*cli.Command {
 		a.foldCommand(),
 		a.evalCommand(),
 		a.genCommand(),
+		a.reduceCommand(),
+		a.litCommand(),
 		a.mergeCommand(),
 		a.knownCommand(),
 		a.opsCommand(),
