@@ -267,7 +267,7 @@ func goneSection(r *result.Report) section {
 }
 
 func toleratedSection(r *result.Report, causes []cause) section {
-	s := section{Title: "Licensed and disputed", Header: []string{"id", "verdict", "hits", "subject", "licence or reason"}}
+	s := section{Title: "Licensed and disputed", Header: []string{"id", "verdict", "hits", "subject", "pass", "licence or reason"}}
 	columns := columnsOf(r)
 	for _, c := range withStanding(causes, tolerated) {
 		where := strings.Join(c.subjects, ", ")
@@ -276,7 +276,7 @@ func toleratedSection(r *result.Report, causes []cause) section {
 				return !slices.Contains(c.subjects, col.Name)
 			}))
 		}
-		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), where, cmp.Or(c.Reason, strings.Join(c.Licences, ", "), c.Title))
+		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), where, c.Pass, cmp.Or(c.Reason, strings.Join(c.Licences, ", "), c.Title))
 	}
 	return s
 }
