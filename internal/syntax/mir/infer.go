@@ -20,7 +20,8 @@ func (r *reader) complete() {
 	case r.blocks > 1 || r.frameReg.Count != 0:
 		r.addPhysicalInputs(func(reg prog.Reg) bool { return r.blocks > 1 && reg != prog.SCC() || reg == r.frameReg })
 	}
-	if !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().Is(prog.Observes) }) {
+	// Lit tests often end in a bare S_ENDPGM and mean their last results. llc's output means what it says.
+	if !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().Is(prog.Observes) && (len(in.Args) > 0 || r.fromLLC) }) {
 		r.observeResults()
 	}
 	r.gapBudget = r.regs.restoreNumbers(f, r.gapBudget)
@@ -256,9 +257,11 @@ func (r *reader) observeResults() {
 		}
 	}
 	slices.Reverse(results)
-	end := prog.Inst{Op: prog.MustOp("S_ENDPGM"), Args: r.opts.Arena.Operands(results...)}
-	if n := len(f.Insts); n > 0 {
-		end.Line = f.Insts[n-1].Line
+	var end prog.Inst
+	f.Insts, end = splitEnd(f)
+	if end.Op == 0 {
+		end.Op, end.Line = prog.MustOp("S_ENDPGM"), int32(r.line-1)
 	}
+	end.Args = r.opts.Arena.Operands(results...)
 	f.Insts = append(f.Insts, end)
 }

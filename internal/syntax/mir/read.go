@@ -35,6 +35,7 @@ type reader struct {
 // document is what is known about the function being read, beyond its Func.
 type document struct {
 	pasted         bool // it has no YAML
+	fromLLC        bool // it has a key that people seldom write
 	tracksLiveness bool
 	stackIDs       map[int]int32
 	undeclared     map[int]int // where each stack object is first used that has no entry yet

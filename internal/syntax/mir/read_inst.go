@@ -23,7 +23,7 @@ func (r *reader) instruction() {
 		}
 		return
 	}
-	r.operandList()
+	r.operandList(candidates[0].implicits)
 	if r.failed() {
 		return
 	}
@@ -127,10 +127,15 @@ func (r *reader) flag() prog.Flags {
 	return 0
 }
 
-func (r *reader) operandList() {
+func (r *reader) operandList(own implicits) {
 	for c := r.space(); !r.atTrailer(c); c = r.space() {
 		r.operand(r.newOperand())
 		if r.failed() {
+			return
+		}
+		// Most lines end in these two, which say nothing that the opcode does not.
+		if own&useExec != 0 && (r.at(", implicit $exec\n") || r.at(", implicit $mode, implicit $exec\n")) {
+			r.pos += len(r.restOfLine())
 			return
 		}
 		if c = r.space(); c != ',' {
@@ -324,6 +329,8 @@ func (r *reader) implicitOperands(in *prog.Inst, form *form, implicit []operand)
 		case string(o.foreignName) == "mode":
 		case observer && o.Marks&prog.MarkDef == 0:
 			r.args = append(r.args, r.value(o))
+		case observer && r.pack == nil && !in.Ends(): // a test's way to make an opaque value
+			r.unsupported("an implicit-def on " + form.name + " is not modelled")
 		case o.IsReg():
 			r.extra = append(r.extra, o.Operand)
 		}

@@ -76,6 +76,15 @@ func TestAFragmentBecomesAFunction(t *testing.T) {
 	}
 }
 
+func TestABareEndObservesTheLastResults(t *testing.T) {
+	bare := strings.Replace(tidy, ", implicit %2", "", 1)
+	for text, want := range map[string]int{bare: 1, strings.Replace(bare, "stack:", "alignment: 1\nstack:", 1): 0} {
+		if f := readOne(t, text, source.Options{}).Func; len(f.Insts) != 3 || len(f.Insts[2].Args) != want {
+			t.Errorf("want %d observed, got\n%s", want, body(f, 22))
+		}
+	}
+}
+
 const tidy = `---
 name: f
 tracksRegLiveness: true
@@ -136,7 +145,8 @@ func TestWhatIsNotModelledCostsOneFunction(t *testing.T) {
 		"%1:sreg_32 = S_MOV_B32 %subreg.sub0":                   "subregister index",
 		"%1:vgpr_32 = V_MOV_B32_sdwa 0, %0, 0, 7, 0, 6":         "modifier",
 		"%1:vgpr_32 = V_MOV_B32_sdwa 0, %0, 0, 5, 2, 6":         "tied",
-		"S_NOP 0 {": "bundles",
+		"S_NOP 0, implicit-def $vgpr1":                          "implicit-def",
+		"S_NOP 0 {":                                             "bundles",
 	} {
 		bad := strings.NewReplacer("name: f", "name: g", "    %2:", "    "+line+"\n    %2:").Replace(tidy)
 		entries, err := mir.Read("test.mir", []byte(bad+tidy), source.Options{})

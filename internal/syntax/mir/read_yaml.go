@@ -50,6 +50,9 @@ func (r *reader) keys(indent int) (ownCPU bool) {
 		case "tracksRegLiveness":
 			r.tracksLiveness = r.boolean(r.scalar(0))
 			r.nextLine()
+		case "alignment":
+			r.fromLLC = true
+			r.nextLine()
 		case "body":
 			r.nextLine()
 			r.body(indent)

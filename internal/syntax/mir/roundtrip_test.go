@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/difftest/difftest/gen"
@@ -96,30 +97,31 @@ func BenchmarkPacks(b *testing.B) {
 		instructions += len(f.Insts)
 	}
 	text := mir.AppendPacks(nil, packs, 22)
-	perInstruction := func(b *testing.B) {
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*instructions), "ns/instruction")
-	}
-	b.Run("print", func(b *testing.B) {
-		for b.Loop() {
-			text = mir.AppendPacks(text[:0], packs, 22)
-		}
-		perInstruction(b)
-	})
-	b.Run("read", func(b *testing.B) {
-		var arena prog.Arena
-		var blocks []mir.Block
-		for b.Loop() {
-			arena.Reset()
-			blocks, _ = mir.ReadPacks(blocks[:0], text, packs, &arena)
-		}
-		perInstruction(b)
-	})
-	b.Run("validate", func(b *testing.B) {
-		for b.Loop() {
-			for _, f := range funcs {
-				_ = prog.Validate(f)
+	run := func(name string, work func()) {
+		b.Run(name, func(b *testing.B) {
+			start := cpuNanoseconds()
+			for b.Loop() {
+				work()
 			}
-		}
-		perInstruction(b)
+			b.ReportMetric(float64(cpuNanoseconds()-start)/float64(b.N*instructions), "cpu-ns/instruction")
+		})
+	}
+	var arena prog.Arena
+	var blocks []mir.Block
+	run("print", func() { text = mir.AppendPacks(text[:0], packs, 22) })
+	run("read", func() {
+		arena.Reset()
+		blocks, _ = mir.ReadPacks(blocks[:0], text, packs, &arena)
 	})
+	run("validate", func() {
+		for _, f := range funcs {
+			_ = prog.Validate(f)
+		}
+	})
+}
+
+func cpuNanoseconds() int64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on bad arguments
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }

@@ -155,7 +155,7 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 	sources := min(len(info.Sources), 3)
 	for want, needed := range map[string]bool{
 		" clamp ":                               in.Has(prog.Clamp),
-		" mul:4 ":                               in.Omod != 0,
+		" mul:4 ":                               in.Omod != 0 && info.Results[0].IsFloat(), // on an integer, old releases do not print it
 		"dst_sel:BYTE_2 dst_unused:UNUSED_SEXT": in.DstSel == prog.Byte2,
 		"src0_sel:WORD_0":                       in.Enc == prog.SDWA,
 		"src1_sel:WORD_1":                       in.Enc == prog.SDWA && sources > 1,
