@@ -72,11 +72,17 @@ func (q *query) name(t term.Term, lane int) string {
 	}
 	switch {
 	case q.copies(t) == 1:
-		return "t" + strconv.Itoa(t.ID())
+		return "t" + strconv.Itoa(q.number(t))
 	case t.IsLane():
 		return literal(uint64(lane), t.Width())
 	}
-	return "t" + strconv.Itoa(t.ID()) + "_" + strconv.Itoa(lane)
+	return "t" + strconv.Itoa(q.number(t)) + "_" + strconv.Itoa(lane)
+}
+
+// number counts terms within the query, so that equal goals from different graphs print alike.
+func (q *query) number(t term.Term) int {
+	i, _ := slices.BinarySearchFunc(q.terms, t, func(a, b term.Term) int { return a.ID() - b.ID() })
+	return i
 }
 
 func (q *query) names(t term.Term, lanes int) []string {

@@ -6,6 +6,7 @@ package smt
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -51,6 +52,8 @@ type Solver struct {
 	timeout   time.Duration
 	process   *proc.Process
 	evaluator term.Evaluator
+	// unsat holds the hashes of the queries that had no model. Instances of one rule often ask the same.
+	unsat map[[sha256.Size]byte]bool
 }
 
 // New finds z3. The caller must Close the Solver.
@@ -65,7 +68,7 @@ func New(o Options) (*Solver, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: install it with \"apt install z3\" or \"brew install z3\" (%w)", ErrNotFound, err)
 	}
-	return &Solver{path: path, timeout: o.Timeout}, nil
+	return &Solver{path: path, timeout: o.Timeout, unsat: map[[sha256.Size]byte]bool{}}, nil
 }
 
 // Close ends the solver's process. A later query starts another.
@@ -93,6 +96,11 @@ func (s *Solver) Solve(ctx context.Context, goal term.Term) (term.Answer, error)
 		}
 		return term.Answer{Status: term.Sat, Model: map[term.Term]*term.Column{}}, nil
 	}
+	q := newQuery(goal)
+	key := sha256.Sum256([]byte(q.script()))
+	if s.unsat[key] {
+		return term.Answer{Status: term.Unsat}, nil
+	}
 	if err := s.start(ctx); err != nil {
 		return term.Answer{}, err
 	}
@@ -100,8 +108,11 @@ func (s *Solver) Solve(ctx context.Context, goal term.Term) (term.Answer, error)
 	// z3 is killed at the deadline, since it does not notice its own timeout in every phase.
 	limited, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
-	answer, err := s.refine(limited, newQuery(goal))
+	answer, err := s.refine(limited, q)
 	if err == nil {
+		if answer.Status == term.Unsat {
+			s.unsat[key] = true
+		}
 		return answer, nil
 	}
 	s.Close()

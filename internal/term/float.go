@@ -73,6 +73,18 @@ func (t Term) FSqrt(r Round) Term { return t.float(KindFSqrt, r.pack(), 0, 0) }
 // FScale returns t * 2^exp, for any signed 32-bit exp.
 func (t Term) FScale(exp Term, r Round) Term {
 	exp.match(t.g.Const(32, 0))
+	checkFloatWidth(t.Width())
+	f := formatOf(t.node().width)
+	if v, ok := t.Const(); ok && (f.isZero(v) || f.isInf(v)) {
+		return t
+	}
+	if n, ok := exp.Const(); ok && n == 0 { // Nothing to round, which spares a proof the theory of floats.
+		magnitude, kept := t.And(t.K(f.sign-1)), t
+		if r.Flush {
+			kept = magnitude.ULt(t.K(f.minNormal)).Select(t.And(t.K(f.sign)), t)
+		}
+		return t.K(f.inf).ULt(magnitude).Select(t.K(f.nan), kept)
+	}
 	return t.float(KindFScale, r.pack(), exp.id, 0)
 }
 

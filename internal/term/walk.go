@@ -109,6 +109,8 @@ func (n node) rebuild(a, b, c Term) Term {
 		if b.IsLane() {
 			return a.LaneBit()
 		}
+	case KindFScale:
+		return a.FScale(b, unpackRound(n.param))
 	case KindFAdd, KindFMul, KindFMA:
 		a, b = ordered(a, b)
 	default:
