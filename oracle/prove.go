@@ -102,19 +102,16 @@ func (j *Judge) provePair(ctx context.Context, solver Solver, index int) (ruling
 		return r, nil
 	}
 	j.sample.Clear(wave)
-	bits := 0
-	for _, t := range term.Reachable(j.search.Goals()...) {
-		if t.IsVar() && !j.search.IsChoice(t) {
-			bits += t.Width()
-		}
+	r, err := j.solve(ctx, solver, index)
+	if err != nil || r.verdict != result.Undecided || wave {
+		return r, err
 	}
-	switch {
-	case bits <= enumerableBits && !wave:
+	// Searching the choices afresh for each input is slow, but needs no general witness.
+	if inputs := slices.DeleteFunc(variables(j.search.Goals()...), j.search.IsChoice); totalBits(inputs) <= enumerableBits {
+		j.sample.Clear(false)
 		return j.enumerate(ctx, index)
-	case solver == nil:
-		return plain(result.Undecided, "too many inputs to enumerate, and no solver"), nil
 	}
-	return j.solve(ctx, solver, index)
+	return r, nil
 }
 
 func (j *Judge) enumerate(ctx context.Context, index int) (ruling, error) {
@@ -147,15 +144,22 @@ func (j *Judge) enumerate(ctx context.Context, index int) (ruling, error) {
 // witness for all the inputs that it fits, and the solver is asked again.
 // So no query needs a quantifier.
 func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, error) {
-	r := plain(result.Agrees, "")
-	goal := j.world.Precondition().And(j.pairs[index].differs)
+	r, q := plain(result.Agrees, ""), j.newInquiry(ctx, solver, &j.pairs[index])
+	goal, triedPlain := q.differs, false
 	for range mostWitnesses {
-		answer, err := j.satisfy(ctx, solver, goal, &j.pairs[index])
-		switch {
-		case err != nil || answer.Status == term.Unsat:
-			return r, err
-		case answer.Status == term.Unknown:
-			return r.worse(plain(result.Undecided, cmp.Or(answer.Reason, "the solver gave up"))), nil
+		if !q.sampled(goal) {
+			if !triedPlain {
+				if licences, covered := q.plainCover(r.licences); covered {
+					return r.under(licences), nil
+				}
+				triedPlain = true
+			}
+			switch answer := q.satisfy(goal); {
+			case q.err != nil || answer.Status == term.Unsat:
+				return r, q.err
+			case answer.Status == term.Unknown:
+				return r.worse(plain(result.Undecided, cmp.Or(answer.Reason, "the solver gave up"))), nil
+			}
 		}
 		found := j.search.Solve(&j.sample, refine.Thorough)
 		next := j.rule(index, found)
@@ -173,44 +177,12 @@ func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, er
 	return r.worse(plain(result.Undecided, "no few choices of undef and licences cover all inputs")), nil
 }
 
-// satisfy looks for inputs that make the goal true, and leaves them in the sample.
-// Cheap ways come first, as the solver needs about a second for a float query.
-func (j *Judge) satisfy(ctx context.Context, solver Solver, goal term.Term, p *pair) (term.Answer, error) {
-	j.e.Plan(goal)
-	for round := range j.sample.Rounds(j.sample.Wave) {
-		j.sample.Fill(round, j.sample.Wave)
-		j.sample.Load(&j.e)
-		j.e.Run()
-		if slots := j.e.Value(goal).Ballot(); slots != 0 {
-			if !j.sample.Wave {
-				j.sample.Broadcast(refine.First(slots))
-			}
-			return term.Answer{Status: term.Sat}, nil
-		}
+// under returns the ruling with those licences needed too.
+func (r ruling) under(licences meaning.Licences) ruling {
+	if licences == 0 {
+		return r
 	}
-	if coarse := abstractShared(goal, p.want.Bits, p.got.Bits); coarse != goal {
-		if answer, err := solver.Solve(ctx, coarse); err != nil || answer.Status == term.Unsat {
-			return answer, err
-		}
-	}
-	answer, err := solver.Solve(ctx, goal)
-	j.adopt(answer.Model)
-	return answer, err
-}
-
-// abstractShared lets each float operation that both sides perform give any
-// result. What holds even then needs no reasoning about those operations.
-func abstractShared(goal, want, got term.Term) term.Term {
-	uses := map[term.Term]int{}
-	for _, t := range slices.Concat(term.Reachable(want), term.Reachable(got)) {
-		uses[t]++
-	}
-	return term.Rewrite([]term.Term{goal}, func(t term.Term) (term.Term, bool) {
-		if uses[t] < 2 || !t.Kind().IsFloat() {
-			return t, false
-		}
-		return meaning.AnyResult(t), true
-	})[0]
+	return r.worse(ruling{verdict: result.Licensed, licences: licences, pair: -1})
 }
 
 func (j *Judge) adopt(model map[term.Term]*term.Column) {
