@@ -39,6 +39,7 @@ func (a *app) commands() []*cli.Command {
 		a.litCommand(),
 		a.mergeCommand(),
 		a.knownCommand(),
+		a.proveCommand(),
 		a.opsCommand(),
 	}
 }
