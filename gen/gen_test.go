@@ -99,8 +99,8 @@ func TestRunsShareTheirSettingAndPassAcrossReleases(t *testing.T) {
 		if setting != first {
 			t.Fatalf("case %d has %+v, but its run began with %+v", i, setting, first)
 		}
-		if old := oldest.Case(i, &arena); old.Pass != setting.Pass {
-			t.Fatalf("case %d is for %s in one release and %s in another", i, old.Pass, setting.Pass)
+		if old := oldest.Case(i, &arena); old.Pass != setting.Pass || old.Target != setting.Target && setting.Target.CPU != prog.GFX1100 {
+			t.Fatalf("case %d has %+v in one release and %+v in another", i, old.Setting, setting)
 		}
 	}
 }

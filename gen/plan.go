@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"math/bits"
+
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/gen/internal/irgen"
 	"github.com/difftest/difftest/gen/internal/mirgen"
@@ -53,9 +55,20 @@ type option struct {
 	family *family
 	pass   string
 	focus  rows.Focus
-	cpus   choice.Urn[prog.CPU]
+	// cpus are the processors as the newest release would weigh them; present are those that this release can use.
+	cpus    choice.Urn[prog.CPU]
+	present prog.CPU
 
 	parents []*prog.Func
+}
+
+// processor draws the same processor in every release that has it, so that one
+// run of llc can serve the same cases in all. Another release takes the newest that it has.
+func (o *option) processor(d choice.Dice) prog.CPU {
+	if cpu := o.cpus.Draw(d); o.present&cpu != 0 {
+		return cpu
+	}
+	return 1 << (bits.Len8(uint8(o.present)) - 1)
 }
 
 // plan draws a run. position, out of 2^64, picks its option.
@@ -66,7 +79,7 @@ func (s *selection) plan(d choice.Dice, position uint64) plan {
 		return plan{setting: setting, parents: o.parents, donors: s.donors[setting.Lang], focus: o.focus}
 	}
 	p := plan{family: o.family, focus: o.focus}
-	p.setting = prog.Setting{Target: prog.DefaultTarget(o.cpus.Draw(d)), Release: s.release, Pass: o.pass}
+	p.setting = prog.Setting{Target: prog.DefaultTarget(o.processor(d)), Release: s.release, Pass: o.pass}
 	if d.OneIn(3) {
 		p.setting.Target.Wave = 64
 	}

@@ -84,10 +84,11 @@ func (s *selection) generated(options Options, w *wishes) (found []weightedOptio
 			if f.ir != nil && focus.Op != 0 && !w.namesFamilyOf[f.lang] && !f.ir.Suits(focus.Op) {
 				continue
 			}
-			cpus := s.processors(f, focus, options.CPUs)
+			cpus, present := s.processors(f, focus, options.CPUs)
 			for _, pass := range passes {
-				if !cpus.Empty() {
-					found = append(found, weightedOption{&option{family: f, pass: pass, focus: focus, cpus: cpus}, f.weight})
+				if present != 0 {
+					o := &option{family: f, pass: pass, focus: focus, cpus: cpus, present: present}
+					found = append(found, weightedOption{o, f.weight})
 				}
 			}
 		}
@@ -95,14 +96,22 @@ func (s *selection) generated(options Options, w *wishes) (found []weightedOptio
 	return found
 }
 
-func (s *selection) processors(f *family, focus rows.Focus, allowed prog.CPU) (cpus choice.Urn[prog.CPU]) {
+func (s *selection) processors(f *family, focus rows.Focus, allowed prog.CPU) (cpus choice.Urn[prog.CPU], present prog.CPU) {
+	has := func(release int, cpu prog.CPU) bool {
+		return focus.Op == 0 || f.ir != nil && irgen.Has(focus, release, cpu) || f.mir != nil && f.mir.Has(focus, release, cpu)
+	}
 	for i, cpu := range prog.CPUs() {
-		has := focus.Op == 0 || f.ir != nil && irgen.Has(focus, s.release, cpu) || f.mir != nil && f.mir.Has(focus, s.release, cpu)
-		if has && s.allowsCPU(cpu, allowed) {
+		if f.cpus[i] == 0 || cmp.Or(allowed, prog.AllCPUs)&cpu == 0 {
+			continue
+		}
+		if s.release >= cpu.Since() && has(s.release, cpu) {
+			present |= cpu
+		}
+		if present&cpu != 0 || has(prog.NewestRelease, cpu) {
 			cpus.Add(cpu, f.cpus[i])
 		}
 	}
-	return cpus
+	return cpus, present
 }
 
 func (s *selection) allowsCPU(cpu, allowed prog.CPU) bool {

@@ -79,7 +79,7 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus r
 		detours:   b.Percent(25),
 		modifiers: b.Percent(40),
 		sdwa:      b.Percent(family.sdwa),
-		physical:  !f.Allocated && b.OneIn(20),
+		physical:  !f.Allocated && b.Percent(family.physical),
 		undef:     b.OneIn(25),
 		frames:    b.OneIn(50),
 		kills:     b.OneIn(10),

@@ -55,7 +55,7 @@ func (b *Builder) changeLanes() {
 	b.setAside(b.between())
 	var saved prog.Operand
 	restores := b.OneIn(2)
-	switch b.Weighted(6, 2*when(restores), 1) {
+	switch b.Weighted(12, 4*when(restores), 1) {
 	case 0:
 		if restores {
 			saved = b.move(exec, s)

@@ -55,6 +55,14 @@ func (b *Builder) mostly(op *prog.Info, enc prog.Enc) prog.Enc {
 	return b.encoding(op)
 }
 
+// mostlyLong prefers e64 in SSA form, where compilers seldom tie a mask to VCC.
+func (b *Builder) mostlyLong(op *prog.Info) prog.Enc {
+	if b.f.Allocated || b.OneIn(4) {
+		return b.encoding(op)
+	}
+	return b.mostly(op, prog.E64)
+}
+
 func (b *Builder) form(in *prog.Inst) prog.Form {
 	return in.Info().Form(in.Enc, b.f.Release, b.f.Target.CPU)
 }

@@ -121,6 +121,6 @@ func (b *Builder) placed(sel prog.Sel) prog.Operand {
 	b.depth++
 	in := b.draftOn(op, prog.SDWA, prog.Operand{})
 	b.depth--
-	in.DstSel, in.DstUnused = sel, prog.Unused(b.Weighted(6, 2, 1))
+	in.DstSel, in.DstUnused = sel, prog.Unused(b.Weighted(30, 9, 1))
 	return b.put(&in)
 }

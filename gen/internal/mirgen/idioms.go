@@ -129,7 +129,9 @@ func (b *Builder) choose() prog.Operand {
 		x = b.word(true)
 		y = choice.Of(b.Dice, b.sameOrNear(x), b.existing(shape{1, true}))
 	}
-	return b.emit(b.vary(opSelect), x, y, b.mask())
+	op = b.vary(opSelect)
+	in := b.draft(op, b.mostlyLong(op), x, y, b.mask())
+	return b.put(&in)
 }
 
 // addWide adds or subtracts 64 bits in two halves.

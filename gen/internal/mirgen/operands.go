@@ -220,7 +220,9 @@ func (b *Builder) immediate(k uint64, dwords int) prog.Operand {
 
 // constant returns k, as an immediate or in a register.
 func (b *Builder) constant(k uint64, s shape) prog.Operand {
-	fits := s.dwords == 1 || k <= edge.Mask(31) || prog.IsInline(k, 64)
+	// Until registers are allocated, compilers keep most literals in moves.
+	literal := !prog.IsInline(k, 32*s.dwords)
+	fits := !literal || (s.dwords == 1 || k <= edge.Mask(31)) && (b.f.Allocated || b.OneIn(4))
 	if fits && b.Percent(b.with.direct) {
 		return b.immediate(k, s.dwords)
 	}
