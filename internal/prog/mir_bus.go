@@ -121,7 +121,7 @@ func (f *Func) readBefore(in *Inst, info *Info, i int) bool {
 // it says nothing where there is doubt.
 func (f *Func) Unencodable(in *Inst) string {
 	info := in.Info()
-	if info.Lang() != MIR || f.checkShape(in, info) != "" {
+	if info.Lang() != MIR || info.Unit == Memory || f.checkShape(in, info) != "" {
 		return ""
 	}
 	if !info.HasEnc(in.Enc, NewestRelease, f.Target.CPU) {

@@ -12,9 +12,9 @@ type Fields uint16
 const (
 	ModsField     Fields = 1 << iota // a modifier operand before each source
 	BareSource1                      // ...except the second
-	ClampField                       // these three follow the sources, in this order
-	OmodField                        //
-	OpSelField                       // it is ignored: the bits are in the modifier operands
+	ClampField                       // follows the sources
+	OmodField                        // follows clamp
+	OpSelField                       // comes last, and is ignored: the bits are in the modifier operands
 	ModeUse                          // implicit $mode
 	NoExecUse                        // a vector opcode without implicit $exec
 	ClaimsSCC                        // implicit-def $scc, though the opcode leaves SCC alone

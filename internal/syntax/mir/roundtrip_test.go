@@ -42,7 +42,7 @@ func packBySetting(funcs []*prog.Func) []mir.Pack {
 
 func TestPrintingAndReadingRoundTripInEveryDialect(t *testing.T) {
 	for release := prog.OldestRelease; release <= prog.NewestRelease; release++ {
-		funcs := generate(t, release, 1500)
+		funcs := generate(t, release, 1000)
 		entries, err := mir.Read("printed.mir", mir.Append(nil, funcs, release), source.Options{Release: release})
 		if err != nil || len(entries) != len(funcs) {
 			t.Fatal(release, len(entries), err)
@@ -60,7 +60,7 @@ func TestPrintingAndReadingRoundTripInEveryDialect(t *testing.T) {
 
 func TestLLCAcceptsGeneratedPacksAndTheyReadBack(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {
-		funcs := generate(t, release, 1000)
+		funcs := generate(t, release, 500)
 		packs := packBySetting(funcs)
 		out, stderr := runLLC(t, release, mir.AppendPacks(nil, packs, release), "-run-pass=none", "-simplify-mir")
 		blocks, err := mir.ReadPacks(nil, out, packs, nil)

@@ -33,6 +33,9 @@ func TestLLCReadsAndReprintsEveryForm(t *testing.T) {
 		var cases []*prog.Func
 		var packs []mir.Pack
 		for _, target := range targets(release) {
+			if target.CPU == prog.GFX1010 && target.Wave == 64 || target.CPU == prog.GFX1030 && target.Wave == 32 {
+				continue // the two are spelt alike, so each stands for one wave size
+			}
 			all := everyForm(release, target)
 			cases, packs = append(cases, all...), packsOf(all, packs)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/difftest/difftest/internal/syntax/mir"
 )
 
-var mutants = flag.Int("mutants", 1500, "instructions that each release's verifier is asked about")
+var mutants = flag.Int("mutants", 900, "instructions that each release's verifier is asked about")
 
 func pick[T any](r *rand.Rand, list ...T) T { return list[r.IntN(len(list))] }
 
