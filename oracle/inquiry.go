@@ -60,40 +60,17 @@ func (q *inquiry) satisfy(goal term.Term) term.Answer {
 	return answer
 }
 
-// plainlyCovered reports whether the plainest choices match on every input: undef
-// as in the hardware run, with none, one or all of the licences' switches on.
+// plainCover returns licences under which the plainest choices match on every input.
 // Witnesses found by search carry accidents of their input, which cost solver time.
-func (q *inquiry) plainlyCovered(licences meaning.Licences) bool {
-	goal := q.differs.And(q.wrongWith(func(meaning.Choice) bool { return false }))
-	goal = goal.And(q.wrongWith(func(c meaning.Choice) bool { return c.Licence&licences != 0 }))
-	for _, only := range q.open.Choices {
-		if only.Licence&licences != 0 && q.search.IsChoice(only.Var) {
-			goal = goal.And(q.wrongWith(func(c meaning.Choice) bool { return c == only }))
-		}
-	}
-	if q.sampled(goal) {
-		return false
-	}
-	if goal = q.withZeroForUndef(goal); q.needsAbstraction(goal) {
-		return q.ruledOutAbstractly(goal)
-	}
-	return q.unsat(goal)
-}
-
-// plainCover returns licences under which the pair is plainlyCovered: those that
-// were found to be needed, or one more if an approximation takes part. The solver
-// cannot know that exp never gives -0, say, and no input shows the witness for that.
-func (q *inquiry) plainCover(needed meaning.Licences) (meaning.Licences, bool) {
-	if needed != 0 && q.plainlyCovered(needed) {
+//
+// The licences are those that were found to be needed, or one more if an approximation takes
+// part. The solver cannot know that exp never gives -0, say, and no input shows the witness for that.
+func (q *inquiry) plainCover(needed meaning.Licences, needsWitness bool) (meaning.Licences, bool) {
+	approximates := slices.ContainsFunc(term.Reachable(q.differs), func(t term.Term) bool { return t.Kind() == term.KindApprox })
+	if (needsWitness || approximates) && q.plainlyCovered(needed) {
 		return needed, true
 	}
-	if !slices.ContainsFunc(term.Reachable(q.differs), func(t term.Term) bool { return t.Kind() == term.KindApprox }) {
-		return 0, false
-	}
-	if needed == 0 && q.plainlyCovered(0) {
-		return 0, true
-	}
-	for extra := meaning.FastMath; extra != 0; extra >>= 1 {
+	for extra := meaning.FastMath; approximates && extra != 0; extra >>= 1 {
 		offered := slices.ContainsFunc(q.open.Choices, func(c meaning.Choice) bool { return c.Licence == extra })
 		if offered && needed&extra == 0 && q.plainlyCovered(needed|extra) {
 			return needed | extra, true
@@ -102,21 +79,40 @@ func (q *inquiry) plainCover(needed meaning.Licences) (meaning.Licences, bool) {
 	return 0, false
 }
 
-// wrongWith returns the search's Wrong for one setting of the switches. The n-th
-// undef of a width gets the value of the hardware run's n-th; other free bits are 0.
-func (q *inquiry) wrongWith(on func(meaning.Choice) bool) term.Term {
-	values, undefs := map[term.Term]term.Term{}, map[int]int{}
-	for _, c := range q.open.Choices {
-		values[c.Var] = c.Var.K(0)
-		if width := c.Var.Width(); c.Undef {
-			if i := slices.IndexFunc(q.world.Inputs, func(in meaning.Input) bool {
-				return in.Kind == meaning.Undefined && in.Var.Width() == width && in.Index == undefs[width]
-			}); i >= 0 {
-				values[c.Var] = q.world.Inputs[i].Var
+// plainlyCovered tries none, each and all of the licences' switches, with every
+// undef 0 or else equal to the rewritten side's value.
+func (q *inquiry) plainlyCovered(licences meaning.Licences) bool {
+	for _, undef := range []term.Term{{}, q.pair.got.Bits} {
+		goal := q.differs.And(q.wrongWith(undef, func(meaning.Choice) bool { return false }))
+		goal = goal.And(q.wrongWith(undef, func(c meaning.Choice) bool { return c.Licence&licences != 0 }))
+		for _, only := range q.open.Choices {
+			if only.Licence&licences != 0 {
+				goal = goal.And(q.wrongWith(undef, func(c meaning.Choice) bool { return c == only }))
 			}
-			undefs[width]++
-		} else if c.Licence != 0 && on(c) {
+		}
+		switch goal = q.withZeroForUndef(goal); {
+		case q.sampled(goal):
+		case q.needsAbstraction(goal):
+			return q.ruledOutAbstractly(goal)
+		default:
+			return q.unsat(goal)
+		}
+	}
+	return false
+}
+
+// wrongWith returns the search's Wrong with some switches on. Undefs of its width
+// take the value undef, and all other choices are 0.
+func (q *inquiry) wrongWith(undef term.Term, on func(meaning.Choice) bool) term.Term {
+	values := map[term.Term]term.Term{}
+	for _, c := range q.open.Choices {
+		switch {
+		case c.Undef && undef.Valid() && undef.Width() == c.Var.Width():
+			values[c.Var] = undef
+		case c.Licence != 0 && on(c):
 			values[c.Var] = c.Var.K(1)
+		default:
+			values[c.Var] = c.Var.K(0)
 		}
 	}
 	return term.Substitute([]term.Term{q.search.Goals()[1]}, func(v term.Term) (term.Term, bool) {

@@ -149,7 +149,7 @@ func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, er
 	for range mostWitnesses {
 		if !q.sampled(goal) {
 			if !triedPlain {
-				if licences, covered := q.plainCover(r.licences); covered {
+				if licences, covered := q.plainCover(r.licences, goal != q.differs); covered {
 					return r.under(licences), nil
 				}
 				triedPlain = true
