@@ -55,24 +55,39 @@ func chooseRows(names, only []string) ([]string, error) {
 	}), nil
 }
 
+// rewriting is an instance that a rule changed.
+type rewriting struct {
+	before *prog.Func
+	out    subject.Output
+}
+
+// rewritings runs the engine on the instances. One that already fails a test comes first, which spares proving the rest.
+func (pr *prover) rewritings(folder *fold.Engine, instances []*prog.Func) []rewriting {
+	var all []rewriting
+	arena := new(prog.Arena)
+	for _, f := range instances {
+		pr.inHand = append(pr.inHand[:0], f)
+		if out, fired := subject.Fold(folder, f, arena); fired {
+			all = append(all, rewriting{f, out})
+		}
+	}
+	if i := slices.IndexFunc(all, func(r rewriting) bool { return subject.Judge(pr.judge, r.before, r.out).Verdict.Fails(false) }); i >= 0 {
+		all[0], all[i] = all[i], all[0]
+	}
+	return all
+}
+
 // proveRule runs one rule alone on its instances, and proves each rewrite. It stops at the first refutation.
 func (pr *prover) proveRule(ctx context.Context, engine subject.Subject, folder *fold.Engine, name string) (result.Proof, error) {
 	folder.Only(name)
 	instances, complete := fold.Instances(name)
-	row := result.Proof{Rule: name, Subject: engine.Name(), Status: result.ProofSampled}
+	rewritten := pr.rewritings(folder, instances)
+	row := result.Proof{Rule: name, Subject: engine.Name(), Status: result.ProofSampled, Instances: len(instances), Rewrites: len(rewritten)}
 	if complete {
 		row.Status = result.ProofProved
 	}
-	var arena prog.Arena
-	for _, f := range instances {
-		arena.Reset()
-		row.Instances++
-		out, fired := subject.Fold(folder, f, &arena)
-		if !fired {
-			continue
-		}
-		row.Rewrites++
-		proof, err := pr.prove(ctx, engine, f, out)
+	for _, r := range rewritten {
+		proof, err := pr.prove(ctx, engine, r.before, r.out)
 		if err != nil {
 			return row, err
 		}

@@ -111,9 +111,9 @@ func bitwisePlants() []plant {
 		{"shift-amount-unmasked", "constant-shl", rewriteAs(evaluate(func(a, b uint64, _ int) uint64 { return a << b }))},
 		{"ashr-as-lshr", "constant-ashr", rewriteAs(evaluate(func(a, b uint64, width int) uint64 { return a >> (b % uint64(width)) }))},
 		{"or-ones-is-copy", "identity-or", rewriteAs(obey(law{either, equals(allOnes), copyOther}))},
-		{"orn2-commutes", "identity-orn2", rewriteAs(obey(law{either, equals(allOnes), copyOther}))},
+		{"shift-commutes", "identity-shl", rewriteAs(obey(law{either, equals(allZeros), copyOther}))},
 		{"lshl-add-keeps-src1", "identity-lshl-add", rewriteAs(obey(law{0, equals(allZeros), copyOf(1)}))},
-		{"identity-ignores-sdwa", "identity", waive(unmodified)},
+		{"ignored-modifiers", everyRule, waive(unmodified)},
 	}
 }
 
@@ -125,7 +125,7 @@ func operandPlants() []plant {
 			return first.kind == prog.Imm && s.inline(uint64(first.bits))
 		})},
 		{"lost-modifiers", "immediate-32-bit", afterwards(func(s *site, _ prog.Operand) { s.in.Args[s.arg].Mods = 0 })},
-		{"ignored-selection", "immediate-selected", rewriteAs(func(s *site) bool { return s.inline(s.sources[s.arg].bits) })},
+		{"ignored-op-sel", "immediate-high-half", rewriteAs(func(s *site) bool { return s.inline(s.sources[s.arg].bits) })},
 		{"truncated-64-bit", "immediate-64-bit", rewriteAs(func(s *site) bool { return s.inline(s.sources[s.arg].bits & ones(32)) })},
 		{"packed-low-half", "immediate-packed", rewriteAs(func(s *site) bool { return s.inline(signExtend(s.sources[s.arg].bits, 16)) })},
 		{"no-literal-limit", "immediate-32-bit", rewriteAs(func(s *site) bool {
@@ -145,7 +145,7 @@ func omodPlants() []plant {
 		{"omod-in-ieee-mode", "omod", waive(ieeeIsOff)},
 		{"omod-without-nsz", "omod", waive(ignoresSignOfZero)},
 		{"omod-into-min-max", "omod", waive(producerFlushes)},
-		{"omod-before-clamp", "omod", waive(producerIsUnclamped)},
+		{"omod-over-clamp-or-omod", "omod", waive(producerIsUnmodified)},
 		{"omod-wrong-type", "omod", waive(producerHasSameType)},
 		{"omod-always-doubles", "omod-mul", rewriteAs(func(s *site) bool { return s.scaleProducer(prog.Mul2) })},
 	}

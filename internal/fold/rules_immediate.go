@@ -16,12 +16,12 @@ func immediateRules() []rule {
 			rewrite:   func(s *site) bool { return s.becomeConstant(s.sources[0].bits) },
 			instances: copyInstances,
 		},
-		immediateRule("immediate-32-bit", isWord, wholeRegister, unselected),
-		immediateRule("immediate-subregister", isWord, subregister, unselected),
-		immediateRule("immediate-16-bit", isHalfWord, unselected),
+		immediateRule("immediate-32-bit", isWord, wholeRegister),
+		immediateRule("immediate-subregister", isWord, subregister),
+		immediateRule("immediate-16-bit", isHalfWord, lowHalf),
 		immediateRule("immediate-64-bit", func(slot prog.Slot) bool { return slot.Bits == 64 }),
 		immediateRule("immediate-packed", func(slot prog.Slot) bool { return slot.Packed }),
-		immediateRule("immediate-selected", func(slot prog.Slot) bool { return isWord(slot) || isHalfWord(slot) }, selected),
+		immediateRule("immediate-high-half", isHalfWord, highHalf),
 		{
 			// The second source of an e32 form must be a VGPR. Floats stay put: their order picks the NaN.
 			name: "immediate-commuted",
@@ -51,7 +51,7 @@ func immediateRule(name string, kind func(prog.Slot) bool, guard ...condition) r
 			return info.Lang() == prog.MIR && !mixed && slices.ContainsFunc(info.Sources, takes)
 		},
 		eachConstant: true,
-		guard:        slices.Concat([]condition{func(s *site) bool { return takes(s.slot()) }}, guard, []condition{notPlaceholder}),
+		guard:        slices.Concat([]condition{func(s *site) bool { return takes(s.slot()) }}, guard, []condition{notSDWA, notPlaceholder}),
 		rewrite:      func(s *site) bool { return s.inline(s.selectedValue()) },
 		instances:    immediateInstances(takes),
 	}
@@ -60,13 +60,14 @@ func immediateRule(name string, kind func(prog.Slot) bool, guard ...condition) r
 func subregister(s *site) bool   { return s.in.Args[s.arg].Sub.Count != 0 }
 func wholeRegister(s *site) bool { return !subregister(s) }
 
-// selected holds if SDWA or op_sel picks a part of the source.
-func selected(s *site) bool {
-	o := &s.in.Args[s.arg]
-	return s.info.Unit != prog.Packed && (o.Sel != prog.Dword || o.Mods&prog.OpSel != 0)
+// highHalf holds if op_sel picks the high half of a source that is not packed.
+func highHalf(s *site) bool {
+	return s.info.Unit != prog.Packed && s.in.Args[s.arg].Mods&prog.OpSel != 0
 }
+func lowHalf(s *site) bool { return !highHalf(s) }
 
-func unselected(s *site) bool { return !selected(s) }
+// notSDWA is needed because an SDWA form takes only registers.
+func notSDWA(s *site) bool { return s.in.Enc != prog.SDWA }
 
 // notPlaceholder spares a soffset that frame lowering may replace.
 func notPlaceholder(s *site) bool {
@@ -77,21 +78,13 @@ func secondOfE32(s *site) bool { return s.arg == 1 && s.in.Enc == prog.E32 }
 
 // selectedValue returns the part of the constant that the instruction reads.
 func (s *site) selectedValue() uint64 {
-	o, value := &s.in.Args[s.arg], s.sources[s.arg].bits
-	if !selected(s) {
-		return value
+	if highHalf(s) {
+		return s.sources[s.arg].bits >> 16
 	}
-	if o.Mods&prog.OpSel != 0 {
-		return value >> 16
-	}
-	low, width := o.Sel.Field()
-	if o.Mods&prog.Sext != 0 {
-		return signExtend(value>>low, width)
-	}
-	return value >> low & ones(width)
+	return s.sources[s.arg].bits
 }
 
-// inline makes the source an immediate. The subregister index and the selection
+// inline makes the source an immediate. The subregister index and op_sel
 // go with the register; abs, neg and a packed opcode's choice of halves stay.
 func (s *site) inline(value uint64) bool {
 	k, ok := immediateFor(s.f, s.info, s.arg, value)
@@ -99,8 +92,8 @@ func (s *site) inline(value uint64) bool {
 		return false
 	}
 	k.Mods = s.in.Args[s.arg].Mods
-	if s.info.Unit != prog.Packed {
-		k.Mods &^= prog.OpSel | prog.Sext
+	if highHalf(s) {
+		k.Mods &^= prog.OpSel
 	}
 	s.edit().Args[s.arg] = k
 	return s.commit()
@@ -120,7 +113,7 @@ func immediateInstances(takes func(prog.Slot) bool) func(*suite, *rule) {
 	return func(su *suite, r *rule) {
 		for form := range su.forms(r.on) {
 			for i, slot := range form.info.Sources {
-				if !takes(slot) {
+				if !takes(slot) || form.enc == prog.SDWA {
 					continue
 				}
 				for _, value := range su.operandValues(slot) {

@@ -24,7 +24,7 @@ func omodRule(name, opcode string) rule {
 			// The hardware ignores omod in any other mode. Where it acts, it turns -0 into +0.
 			ieeeIsOff, outputIsFlushed, ignoresSignOfZero,
 			scalesAResult, unmodified, soleUser,
-			producerTakesOmod, producerHasSameType, producerFlushes, producerIsUnscaled, producerIsUnclamped, sameHighHalf,
+			producerTakesOmod, producerHasSameType, producerFlushes, producerIsUnmodified, sameHighHalf,
 		},
 		rewrite:   func(s *site) bool { return s.scaleProducer(s.scaling().omod) },
 		instances: omodInstances,
@@ -99,10 +99,11 @@ func producerFlushes(s *site) bool {
 	return !info.Is(prog.PassesDenormals) && !strings.HasPrefix(info.Meaning, "cube")
 }
 
-func producerIsUnscaled(s *site) bool { return s.producer().Omod == prog.NoOmod }
-
-// producerIsUnclamped is needed because clamp acts after omod.
-func producerIsUnclamped(s *site) bool { return !s.producer().Has(prog.Clamp) }
+// producerIsUnmodified is needed because there is one omod, and clamp acts after it.
+func producerIsUnmodified(s *site) bool {
+	p := s.producer()
+	return p.Omod == prog.NoOmod && !p.Has(prog.Clamp)
+}
 
 // sameHighHalf holds if both instructions treat the rest of an f16 result's
 // register alike. On gfx9 the VOP2 opcodes zero it, and those with op_sel keep it.
