@@ -82,6 +82,9 @@ const probedRuns = 256
 
 // probe makes sure that a build can run the passes that its cases will name.
 func (c *Campaign) probe(ctx context.Context, build *subject.Build) error {
+	if since := c.CPUs.Since(); build.Release() < since {
+		return fmt.Errorf("%s does not know %s, which LLVM has from release %d on", build.Name(), c.CPUs, since)
+	}
 	g, err := c.generator(build.Release())
 	if err != nil {
 		return fmt.Errorf("%s: %w", build.Name(), err)

@@ -34,7 +34,7 @@ and has an oracle judge every rewrite. Flags take one dash or two.
 
 Examples:
   difftest -n 10000
-  difftest -n 10000 -llvm 22 -out findings`,
+  difftest -n 1000 -llvm 22 -only ldexp -out findings`,
 		Flags: slices.Concat(caseFlags("stop after `N` cases (default: 100000, unless only -time is given)"), []cli.Flag{
 			durationFlag("time", "stop after `D`, such as 90s or 8h"),
 			stringFlag("shard", "take part `I/N` of the cases, from 1"),

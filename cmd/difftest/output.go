@@ -152,6 +152,9 @@ func (o *output) finish(report *result.Report) error {
 	if o.known != nil {
 		o.known.Apply(report)
 	}
+	for _, warning := range report.Warnings {
+		o.warn("warning: %s", warning)
+	}
 	var errs []error
 	if o.store != nil {
 		errs = append(errs, o.store.Finish(report))

@@ -59,15 +59,10 @@ func (t *Toolchain) batchLimits(input []byte, functions int) limits {
 	return limits{wall: t.Timeout + 10*t.slowness()*expected, cpu: 3 * t.slowness() * expected}
 }
 
-// slowness is how many times slower than a release build the tools have been seen to be.
-func (t *Toolchain) slowness() time.Duration { return time.Duration(max(t.slowdown.Load(), 1)) }
-
-const maxSlowness = 256
-
-func (t *Toolchain) noteSlowness(times time.Duration) {
-	if times > t.slowness() {
-		t.slowdown.Store(int64(min(times, maxSlowness)))
-	}
+// slowness is how many times slower than a release build the tools were to start.
+func (t *Toolchain) slowness() time.Duration {
+	const releaseBuild = 100 * time.Millisecond
+	return max(time.Duration(t.startUp.Load())/releaseBuild, 1)
 }
 
 func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, l limits) (proc.Result, error) {

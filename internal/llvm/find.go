@@ -32,9 +32,9 @@ type Toolchain struct {
 	Args     []string      // the flags of difftest that select this build
 	Timeout  time.Duration // for one case
 
-	cpu      atomic.Int64
-	runs     atomic.Int64
-	slowdown atomic.Int64
+	cpu     atomic.Int64
+	runs    atomic.Int64
+	startUp atomic.Int64 // the processor time of the last probe
 }
 
 // ToolError says that a tool is missing, or is not the tool that it should be.

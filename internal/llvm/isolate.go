@@ -26,6 +26,8 @@ type batch struct {
 	stopped    bool
 	hung       bool // a run has timed out, and did not say where
 	patience   int  // what is left for failures that the tool does not locate
+	// falseAlarms counts the runs that were stopped though no case hangs. Each doubles the time for the next.
+	falseAlarms int
 }
 
 const (
@@ -133,7 +135,7 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 func (b *batch) confirmHang(ctx context.Context, only group) error {
 	err := b.solve(ctx, []group{only})
 	if b.results[only[0]].Status != TimedOut {
-		b.tools.noteSlowness(2 * b.tools.slowness())
+		b.falseAlarms++
 	}
 	return err
 }
@@ -161,7 +163,7 @@ func (b *batch) blame(ctx context.Context, g group, f failure) (rest group, err 
 	// As functions of their own, the guilty case is named.
 	again, passed, err := b.alone.attempt(ctx, g.apart())
 	if f.Status == TimedOut && !slices.ContainsFunc(g, func(i int) bool { return b.results[i].Status == TimedOut }) {
-		b.tools.noteSlowness(2 * b.tools.slowness())
+		b.falseAlarms++
 	}
 	return slices.Concat(slices.Concat(passed, again)...), err
 }
@@ -263,7 +265,8 @@ func (b *batch) execute(ctx context.Context, groups []group, s prog.Setting, inp
 	}
 	l := b.tools.fullLimits(input)
 	if len(groups) > 1 || b.alone != nil {
-		if l = b.tools.batchLimits(input, len(groups)); b.hung {
+		l = b.tools.batchLimits(input, len(groups))
+		if l.cpu <<= min(b.falseAlarms, 4); b.hung {
 			l.wall /= 10 // a hang is being searched for, and each wrong half costs this much
 		}
 	}

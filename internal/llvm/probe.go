@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/difftest/difftest/internal/proc"
 	"github.com/difftest/difftest/internal/prog"
@@ -90,7 +89,7 @@ func (t *Toolchain) probe(ctx context.Context, s prog.Setting) (string, error) {
 		text, wanted = probeMIR, "S_ENDPGM"
 	}
 	out, err := t.RunText(ctx, s, []byte(text))
-	t.noteSlowness(out.CPU / (75 * time.Millisecond))
+	t.startUp.Store(int64(out.CPU))
 	switch {
 	case err != nil:
 		return "", err
