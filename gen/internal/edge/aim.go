@@ -24,6 +24,7 @@ const (
 // aims gives the aims of the sources by the opcode's meaning. Others are Plain.
 var aims = map[string][3]Aim{
 	"and": {Logic, Logic}, "or": {Logic, Logic}, "ir.or": {Logic, Logic}, "xor": {Logic, Logic},
+	"xnor": {Logic, Logic}, "nand": {Logic, Logic}, "nor": {Logic, Logic}, "andn2": {Logic, Logic}, "orn2": {Logic, Logic},
 	"and_or": {Logic, Logic}, "lshl_or": {Logic, Position}, "lshl_add": {Logic, Position}, "add_lshl": {2: Position},
 	"shl": {1: Position}, "lshr": {1: Position}, "ashr": {1: Position},
 	"ir.shl": {1: Position}, "ir.lshr": {1: Position}, "ir.ashr": {1: Position},
@@ -63,7 +64,7 @@ func (a Aim) Draw(d choice.Dice, width, about int) uint64 {
 	var k uint64
 	switch a {
 	case Logic:
-		k = choice.Of(d, 0, ^uint64(0), Int(d, width), Int(d, width))
+		k = choice.Of(d, 0, 0, ^uint64(0), Int(d, width), Int(d, width))
 	case Position:
 		k = position(d, about)
 	case Field:

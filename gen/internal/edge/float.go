@@ -90,6 +90,9 @@ func exponent(d choice.Dice, floatWidth, width int) uint64 {
 // Classes returns a set of float classes, as class and is.fpclass take it.
 func Classes(d choice.Dice) uint64 {
 	const nan, inf, normal, denormal, zero, negative, all = 0x3, 0x204, 0x108, 0x90, 0x60, 0x3c, 0x3ff
+	if d.OneIn(4) {
+		return 1 << d.Below(10)
+	}
 	var set uint64
 	for range d.Weighted(1, 10, 6, 2) {
 		group := choice.Of[uint64](d, nan, nan, inf, inf, normal, denormal, zero, zero, zero|denormal, all&^nan, 1<<d.Below(10))

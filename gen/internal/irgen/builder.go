@@ -35,6 +35,7 @@ type features struct {
 	computed   int // the weight of an operand that other instructions make
 	undef      bool
 	attributes bool
+	probed     bool // a test asks what the compiler knows about the core's result
 	lanes      uint8
 	fastMath   prog.Flags
 	poisonous  bool // nuw, exact and the like
@@ -47,6 +48,9 @@ func New(d choice.Dice) *Builder { return &Builder{Dice: d} }
 func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus rows.Focus) {
 	b.start(f, arena)
 	core := b.catalog.cores[family.index].Draw(b.Dice)
+	if b.with.probed && len(core.op.Sources) > 1 { // most is inferred through functions of one operand
+		core = b.catalog.cores[family.index].Draw(b.Dice)
+	}
 	if core.op.Op == opConstrained && !f.Strict {
 		core = b.catalog.byOp[opAMDGPULdexp].Draw(b.Dice)
 	}
@@ -58,7 +62,9 @@ func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus r
 	result := b.call(core, b.lanesFor(core), prog.Operand{})
 	// More instructions learn little from a result that is already a constant.
 	variable := when(len(b.params) > 0)
-	if b.Percent(4 + 18*variable) { // folds look for the same intrinsic again
+	if b.with.probed {
+		result, variable = b.probe(result), 0
+	} else if b.Percent(4 + 22*variable) { // folds look for the same intrinsic again
 		result = b.feed(result, b.catalog.byOp[core.op.Op].Draw(b.Dice), core)
 	}
 	if !focus.In(f) {
@@ -81,9 +87,12 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena) {
 	b.with = features{
 		constants:  choice.Of(b.Dice, 20, 45, 45, 45, 400),
 		computed:   choice.Of(b.Dice, 0, 25, 25, 90),
-		undef:      b.OneIn(7),
+		undef:      b.OneIn(6),
 		attributes: b.OneIn(5),
 		poisonous:  b.OneIn(5),
+	}
+	if b.OneIn(5) {
+		b.with.probed, b.with.constants, b.with.attributes, b.with.undef = true, 8, b.OneIn(2), false
 	}
 	if b.OneIn(10) {
 		b.with.lanes = choice.Of[uint8](b.Dice, 2, 2, 2, 3, 4)
@@ -161,6 +170,14 @@ func (b *Builder) use(value prog.Operand) prog.Operand {
 		return value
 	}
 	return b.feed(value, users.Draw(b.Dice), users.Draw(b.Dice))
+}
+
+// probe tests the class, the sign, the range or some bits of the value.
+func (b *Builder) probe(value prog.Operand) prog.Operand {
+	if probes := &b.catalog.probes[value.Type.Elem]; !probes.Empty() {
+		return b.feed(value, probes.Draw(b.Dice), probes.Draw(b.Dice))
+	}
+	return value
 }
 
 // feed passes the value to the first of the signatures that can take it, or returns it.

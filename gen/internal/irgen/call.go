@@ -91,7 +91,7 @@ func (b *Builder) source(s signature, i int, lanes uint8, maker *signature) prog
 	}
 	constants := b.with.constants
 	if b.depth > 0 { // a constant here would fold the instruction before the core sees it
-		constants = 4 + 70*when(i > 0)
+		constants = 4 + (70+200*when(b.with.probed))*when(i > 0)
 	} else if edge.AimOf(s.op.Op, i) != edge.Plain {
 		constants *= 2
 	}
@@ -99,7 +99,7 @@ func (b *Builder) source(s signature, i int, lanes uint8, maker *signature) prog
 	if t.Elem == 1 && b.depth < 3 {
 		computed = 90
 	}
-	switch b.Weighted(35, constants, 6, computed, 30*when(b.with.undef)>>b.depth) {
+	switch b.Weighted(35, constants, 6, computed, (30+constants/4)*when(b.with.undef)>>(2*b.depth)) {
 	case 0:
 		return b.parameter(t)
 	case 1:

@@ -33,6 +33,8 @@ type catalog struct {
 	cores [familyCount]choice.Urn[signature]
 	// makers and users are by result and by source; the core ones hold only target intrinsics.
 	makers, users, coreMakers, coreUsers byScalar
+	// probes are the users that test a value against a constant.
+	probes byScalar
 	// feeders are the makers that compilers put in front of an opcode.
 	feeders []*byScalar
 }
@@ -53,12 +55,15 @@ var userWeights = map[string]int{
 	"icmp": 30, "and": 20, "lshr": 8, "ashr": 4, "or": 4, "add": 4, "trunc": 6, "zext": 3, "sext": 3, "select": 4,
 }
 
+// probeWeights are by meaning.
+var probeWeights = map[string]int{"class": 3, "cmp": 3, "ir.icmp": 2, "and": 1}
+
 // coreWeights favour the meanings that have the most folds. Others have 1.
 var coreWeights = map[string]int{
 	"fmed3": 10, "class": 8, "fmul_legacy": 4, "fma_legacy": 6, "rcp": 4, "canonicalize": 3, "pkrtz": 3, "frexp": 3,
-	"rsq": 2, "log": 2, "exp": 2, "sqrt": 2, "sin": 2, "cos": 2, "fract": 2, "frexp_mant": 2, "frexp_exp": 2, "trig_preop": 3,
+	"rsq": 2, "log": 2, "exp": 2, "sqrt": 2, "sin": 2, "cos": 2, "fract": 2, "frexp_mant": 2, "trig_preop": 3,
 	"ubfe": 8, "bfe": 8, "perm": 5,
-	"wave_cmp": 6, "ballot": 4, "readfirstlane": 6, "readlane": 6, "bpermute": 4, "permlane64": 3, "writelane": 2,
+	"wave_cmp": 4, "ballot": 4, "readfirstlane": 6, "readlane": 6, "bpermute": 4, "permlane64": 3, "writelane": 2,
 	"mbcnt_lo": 2, "mbcnt_hi": 2,
 }
 
@@ -83,7 +88,7 @@ var feederNames = map[string]string{
 }
 
 // typeWeights favour the types that shaders use most. Others have 1.
-var typeWeights = [prog.Pointer + 1]int{1: 3, 32: 5, 64: 2, prog.Float: 4, prog.Half: 2}
+var typeWeights = [prog.Pointer + 1]int{1: 3, 32: 4, 64: 2, prog.Float: 4, prog.Half: 2}
 
 func newCatalog(release int, target prog.Target) *catalog {
 	c := &catalog{byOp: make([]choice.Urn[signature], prog.OpCount()), feeders: make([]*byScalar, prog.OpCount())}
@@ -163,11 +168,12 @@ func (c *catalog) add(s signature, share int) {
 	if core {
 		makerWeight, userWeight = coreWeights[op.Meaning], coreWeights[op.Meaning]
 		makers, users = &c.coreMakers, &c.coreUsers
-		c.cores[family].Add(s, share*max(makerWeight, 1))
+		c.cores[family].Add(s, share*max(makerWeight, 1)*max(len(op.U), 1))
 	}
 	if op.Op == opConstrained { // it needs a strictfp function, and stands in for ldexp there
 		return
 	}
+	c.probes[s.t].Add(s, share*probeWeights[op.Meaning])
 	if len(op.Results) > 0 {
 		makers[s.typeOf(op.Results[0], 0).Elem].Add(s, share*max(makerWeight, 1))
 	}

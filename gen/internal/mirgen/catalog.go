@@ -66,7 +66,8 @@ var members = [classCount]func(*prog.Info) int{
 	sccReaderOp: func(op *prog.Info) int { return when(op.Is(prog.ReadsSCC)) },
 	execOp:      func(op *prog.Info) int { return when(op.Is(prog.WritesExec)) },
 	logicOp: func(op *prog.Info) int {
-		weight := 3*means(op, "and or xor") + means(op, "not xnor nand nor andn2 orn2 shl lshr ashr lshl_or lshl_add and_or")
+		weight := 4*means(op, "and or xor") + 3*means(op, "xnor nand nor andn2 orn2 lshl_or lshl_add and_or") +
+			means(op, "not shl lshr ashr")
 		return weight * (1 + 11*when(len(op.Results) == 1 && op.Results[0].Bits == 32))
 	},
 	scalarBinaryOp: func(op *prog.Info) int {
@@ -76,7 +77,7 @@ var members = [classCount]func(*prog.Info) int{
 	packedOp:     func(op *prog.Info) int { return when(op.Unit == prog.Packed) },
 	wideSourceOp: func(op *prog.Info) int { return when(hasSource(op, 64)) * (1 + 2*when(op.Unit != prog.SALU)) },
 	halfOp: func(op *prog.Info) int {
-		return when(writesVGPR(op) && (op.Results[0].Bits == 16 || hasSource(op, 16)))
+		return when(writesVGPR(op) && (op.Results[0].Bits == 16 || hasSource(op, 16))) * max(len(op.Sources), 1)
 	},
 	multiplyAddOp: func(op *prog.Info) int {
 		return 8*means(op, "fma fmad")*when(op.Unit == prog.VALU && !hasSource(op, 64))*(1+3*when(op.Encs != 0)) +
@@ -87,7 +88,9 @@ var members = [classCount]func(*prog.Info) int{
 		return when(hasCarry(op) && op.Sources[len(op.Sources)-1].Number == prog.LaneMask)
 	},
 	shrinkableOp: func(op *prog.Info) int { return when(op.Encs&prog.E32 != 0) * len(op.Sources) },
-	sdwaOp:       func(op *prog.Info) int { return when(op.Encs&prog.SDWA != 0) * len(op.Sources) * len(op.Sources) },
+	sdwaOp: func(op *prog.Info) int {
+		return when(op.Encs&prog.SDWA != 0) * len(op.Sources) * (1 + 2*when(len(op.Sources) > 0 && !op.Sources[0].IsFloat()))
+	},
 	laneOp:       func(op *prog.Info) int { return when(op.Is(prog.CrossLane)) + 2*means(op, "readfirstlane readlane") },
 	maxOp:        func(op *prog.Info) int { return means(op, "fmax") },
 	multiplyOp:   func(op *prog.Info) int { return means(op, "fmul") * (1 + 4*when(op.Is(prog.HasOmod))) },

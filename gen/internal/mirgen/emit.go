@@ -275,7 +275,8 @@ func (b *Builder) fitResults(in *prog.Inst) {
 func (b *Builder) destination(s shape, sources []prog.Operand) prog.Operand {
 	if b.f.Allocated || b.with.physical {
 		for _, o := range sources {
-			ordinary := o.Reg.IsVector() || o.Reg.First >= firstSGPR && o.Reg.First < endSGPR
+			ordinary := o.Reg.IsVector() && (b.f.Allocated || o.Reg.First >= prog.UnitVGPR+writtenVGPRs) ||
+				o.Reg.First >= firstSGPR && o.Reg.First < endSGPR
 			if o.Kind == prog.Physical && ordinary && b.shapeOf(o) == s && b.Percent(55) {
 				return prog.Register(o.Reg)
 			}

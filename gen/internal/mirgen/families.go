@@ -46,21 +46,21 @@ var (
 
 var families = []Family{
 	{
-		Name: "constant-fold", Pass: prog.FoldOperands, Weight: 7, CPUWeights: evenCPUs,
-		direct: viaMoves, sdwa: 4, physical: 7, exec: 8, scc: 30,
-		idioms: mix(weighted{one(logicOp), 12}, weighted{(*Builder).choose, 2}, weighted{(*Builder).widen, 5}),
+		Name: "constant-fold", Pass: prog.FoldOperands, Weight: 9, CPUWeights: evenCPUs,
+		direct: viaMoves, sdwa: 4, physical: 6, exec: 8, scc: 30,
+		idioms: mix(weighted{one(logicOp), 14}, weighted{(*Builder).choose, 2}, weighted{(*Builder).widen, 5}),
 	},
 	{
 		Name: "immediate", Pass: prog.FoldOperands, Weight: 12, CPUWeights: evenCPUs,
 		direct: viaMoves, sdwa: 10, physical: 3, exec: 8, scc: 10,
 		idioms: mix(
-			weighted{one(anyOp), 12}, weighted{one(packedOp), 7}, weighted{one(wideSourceOp), 6}, weighted{one(halfOp), 4},
+			weighted{one(anyOp), 10}, weighted{one(packedOp), 7}, weighted{one(wideSourceOp), 6}, weighted{one(halfOp), 6},
 			weighted{one(carryOp), 4}, weighted{(*Builder).multiplyAdd, 4}, weighted{(*Builder).addWide, 2}),
 	},
 	{
-		Name: "output-modifier", Pass: prog.FoldOperands, Weight: 7, CPUWeights: evenCPUs, flushes: true,
-		direct: []int{20, 80}, sdwa: 15, physical: 3, exec: 8,
-		idioms: mix(weighted{(*Builder).clamp, 1}, weighted{(*Builder).scale, 1}),
+		Name: "output-modifier", Pass: prog.FoldOperands, Weight: 8, CPUWeights: evenCPUs, flushes: true,
+		direct: []int{20, 80}, sdwa: 20, physical: 3, exec: 8,
+		idioms: mix(weighted{(*Builder).clamp, 2}, weighted{(*Builder).scale, 3}),
 	},
 	{
 		Name: "frame-index", Pass: prog.FoldOperands, Weight: 3, CPUWeights: [4]int{4, 2, 2, 1},
@@ -114,7 +114,7 @@ func (family *Family) Complete(d choice.Dice, s *prog.Setting) {
 	}
 	flush := 50
 	if family.flushes {
-		flush = 78
+		flush = 86
 	} else if !d.OneIn(3) {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 
 // extract returns a byte or a half of x, by a shift, a mask or a bit-field instruction.
 func (b *Builder) extract(x prog.Operand) prog.Operand {
-	switch b.Weighted(3, 2*when(b.has(opShiftLeft16)), 3, 3) {
+	switch b.Weighted(3, 3*when(b.has(opShiftLeft16)), 3, 4) {
 	case 0:
 		return b.emitSimply(b.vary(opsShiftRight[b.Below(2)]), b.small(choice.Of[uint64](b.Dice, 16, 16, 24)), x)
 	case 1:

@@ -40,8 +40,8 @@ func (b *Builder) scale() prog.Operand {
 	}
 	in := b.draft(op, b.mostly(op, prog.E64), x, y)
 	b.thinOut(&in)
-	if !b.OneIn(6) {
-		in.Flags |= prog.NSZ
+	if in.Flags |= prog.NSZ; b.OneIn(6) {
+		in.Flags &^= prog.NSZ
 	}
 	result := b.put(&in)
 	if b.OneIn(10) { // scalings and clamps stack
@@ -68,8 +68,14 @@ func (b *Builder) factor(s prog.Slot) prog.Operand {
 
 // thinOut drops most modifiers of an idiom's own instruction: one at a time is what slips past a guard.
 func (b *Builder) thinOut(in *prog.Inst) {
-	if b.OneIn(2) {
+	kept := b.Below(len(in.Args) + 1)
+	if kept != len(in.Args) {
 		in.Omod, in.Flags = prog.NoOmod, in.Flags&^prog.Clamp
+	}
+	for i := range in.Args {
+		if i != kept && b.Percent(75) {
+			in.Args[i].Mods = prog.OpSelHi * prog.Mods(when(in.Info().Unit == prog.Packed))
+		}
 	}
 }
 
@@ -96,8 +102,12 @@ func (b *Builder) floatFor(op *prog.Info) prog.Operand {
 	in := b.draftOn(producer, b.mostly(producer, b.encodingWithModifiers()), prog.Operand{})
 	b.depth--
 	b.with.modifiers = modifiers
+	if b.OneIn(5) { // the modifier may be taken already
+		form := b.form(&in)
+		b.decorateResult(&in, &form)
+	}
 	x := b.reshape(b.put(&in), want)
-	if b.OneIn(3) {
+	if b.OneIn(5) {
 		return b.detour(x)
 	}
 	return x
@@ -233,10 +243,16 @@ func (b *Builder) shuffle() prog.Operand {
 
 // rotate exchanges two registers through a third.
 func (b *Builder) rotate() prog.Operand {
-	s := shape{1 + when(b.OneIn(3)), !b.OneIn(12)}
-	x, y, temporary := b.fresh(s), b.fresh(s), b.fresh(s)
-	if b.OneIn(4) {
-		*choice.Of(b.Dice, &x, &y, &temporary) = b.overlapping(s)
+	s := shape{choice.Of(b.Dice, 1, 1, 1, 1, 2, 2, 2, 4), !b.OneIn(12)}
+	regs := [...]prog.Operand{b.fresh(s), b.fresh(s), b.fresh(s)}
+	if b.OneIn(8) {
+		regs[b.Below(3)] = b.overlapping(s)
+	} else if i := b.Between(1, 2); s.vector && s.dwords > 1 && b.OneIn(2) { // tuples may overlap in part
+		regs[i].Reg.First = regs[i-1].Reg.First + uint16(b.Between(1, s.dwords-1))
+	}
+	x, y, temporary := regs[0], regs[1], regs[2]
+	if b.OneIn(2) {
+		x, y = y, x
 	}
 	step := func(dst, src prog.Operand) {
 		switch {

@@ -254,7 +254,7 @@ func (b *Builder) materialize(k uint64, s shape) prog.Operand {
 		return b.anyPart(b.materializePair(wide, s.vector), 1)
 	case s.dwords == 2:
 		return b.materializePair(k, s.vector)
-	case b.OneIn(12):
+	case b.OneIn(9):
 		return b.disguise(k, s)
 	}
 	return b.move(b.immediate(k, 1), s)

@@ -9,8 +9,12 @@ import (
 const (
 	firstSGPR = 4
 	endSGPR   = 32
-	endVGPR   = 64
+	endVGPR   = 48
 )
+
+// In SSA form, cases write no VGPR below writtenVGPRs. Their neighbours in a
+// pack read inputs from there, and a pass would take the write for a definition.
+const writtenVGPRs = endVGPR
 
 // shape is the size and the bank of a register.
 type shape struct {
@@ -33,8 +37,18 @@ func (s shape) class() prog.Class {
 	return [...]prog.Class{1: prog.SReg32, 2: prog.SReg64, 4: prog.SGPR128}[s.dwords]
 }
 
-// fresh returns a physical register that the case has not used yet, while there are any.
-func (b *Builder) fresh(s shape) prog.Operand {
+// fresh returns an unused physical register to write.
+func (b *Builder) fresh(s shape) prog.Operand { return b.writable(b.unused(s)) }
+
+func (b *Builder) writable(o prog.Operand) prog.Operand {
+	if o.Reg.IsVector() && !b.f.Allocated {
+		o.Reg.First += writtenVGPRs
+	}
+	return o
+}
+
+// unused returns a physical register that the case has not used yet, while there are any.
+func (b *Builder) unused(s shape) prog.Operand {
 	if s.vector {
 		if b.nextVGPR+s.dwords > endVGPR {
 			b.nextVGPR = 0
@@ -53,7 +67,7 @@ func (b *Builder) fresh(s shape) prog.Operand {
 // overlapping returns a physical register among or next to those in use, whatever tuples they form.
 func (b *Builder) overlapping(s shape) prog.Operand {
 	if s.vector {
-		return prog.Register(prog.VGPR(b.Below(max(b.nextVGPR, 1)), s.dwords))
+		return b.writable(prog.Register(prog.VGPR(b.Below(max(b.nextVGPR, 1)), s.dwords)))
 	}
 	first := b.Between(firstSGPR, max(min(b.nextSGPR, endSGPR)-1, firstSGPR))
 	return prog.Register(prog.SGPR(first/s.dwords*s.dwords, s.dwords))
@@ -71,7 +85,7 @@ func (b *Builder) register(s shape, class prog.Class) prog.Operand {
 func (b *Builder) input(s shape) prog.Operand { return b.inputOf(s, s.class()) }
 
 func (b *Builder) inputOf(s shape, class prog.Class) prog.Operand {
-	o := b.fresh(s)
+	o := b.unused(s)
 	if !b.f.Allocated && (!b.with.physical || b.OneIn(4)) {
 		def := b.f.NewValue(prog.Value{Class: class})
 		b.entry = append(b.entry, prog.Inst{Op: opCopy, Defs: [2]prog.Operand{def}, Args: b.arena.Operands(o)})
