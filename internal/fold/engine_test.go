@@ -2,6 +2,7 @@ package fold_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/difftest/difftest/gen"
@@ -138,5 +139,32 @@ func BenchmarkCloneAndFold(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		arena.Reset()
 		e.Fold(arena.Clone(cases[i%len(cases)]))
+	}
+}
+
+// The time for an instruction must not grow with the function.
+func BenchmarkLongChain(b *testing.B) {
+	for _, n := range []int{1_000, 100_000} {
+		f := &prog.Func{Setting: prog.Setting{Lang: prog.MIR, Target: prog.DefaultTarget(prog.GFX900), Release: prog.NewestRelease}}
+		value := prog.Immediate(1)
+		for range n {
+			in := prog.Inst{Op: prog.MustOp("S_NOT_B32"), Args: []prog.Operand{value}}
+			value = f.NewValue(prog.Value{Class: prog.SReg32})
+			in.Defs[0] = value
+			f.Insts = append(f.Insts, in)
+		}
+		f.Insts = append(f.Insts, prog.Inst{Op: prog.MustOp("S_ENDPGM"), Args: []prog.Operand{value}})
+		b.Run(strconv.Itoa(n), func(b *testing.B) {
+			e := newEngine(b, "")
+			var arena prog.Arena
+			for b.Loop() {
+				arena.Reset()
+				folded := arena.Clone(f)
+				if e.Fold(folded); len(folded.Insts) != 2 {
+					b.Fatalf("%d instructions are left", len(folded.Insts))
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/instruction")
+		})
 	}
 }
