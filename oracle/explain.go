@@ -61,9 +61,17 @@ func (j *Judge) simplifyInputs(r ruling) int {
 		j.sample.Broadcast(slot)
 		slot = 0
 	}
+	// Each try is a search. Only a miscompile's inputs will be studied, so only those are worth many.
+	budget := 8
+	if r.verdict == result.Miscompile {
+		budget = 400
+	}
 	try := func(column *term.Column, candidates []uint64) {
 		kept := *column
 		for _, value := range candidates {
+			if budget--; budget < 0 {
+				break
+			}
 			column.Fill(value)
 			if *column == kept {
 				return
@@ -77,9 +85,14 @@ func (j *Judge) simplifyInputs(r ruling) int {
 	}
 	const mostInputs = 32
 	for i, in := range j.world.Inputs[:min(len(j.sample.Columns), mostInputs)] {
+		if !j.search.Reads(in.Var) && !isExec(in) {
+			j.sample.Columns[i] = term.Column{}
+			continue
+		}
 		candidates := slices.Clone(aim.Simple(in.Var.Width(), in.Float))
 		if isExec(in) {
-			candidates = []uint64{in.Allowed, 1, 3, 2}
+			own := uint64(1) << j.sample.Lane[slot]
+			candidates = []uint64{in.Allowed, 1, 3, 2, max(own&in.Allowed, 1), in.Allowed &^ own}
 		}
 		for k := range candidates {
 			candidates[k] &= in.Allowed

@@ -12,8 +12,9 @@ type cell struct {
 	written term.Term
 	// others is what a physical VGPR holds in the other lanes.
 	others term.Term
-	// undefined makes every read a new undef.
+	// undefined makes every read an undef, and garbage is the last that was read.
 	undefined bool
+	garbage   term.Term
 }
 
 // registers is the register file of a MIR run.
@@ -50,6 +51,7 @@ func (r *Run) peek(o prog.Operand, dword int, allLanes bool) cell {
 	c := r.cellOf(o, dword)
 	switch {
 	case o.Marks&prog.MarkUndef != 0 || c.undefined || o.Kind == prog.Virtual && !c.bits.Valid():
+		r.touch(o, dword)
 		return cell{undefined: true}
 	case o.Kind == prog.Physical && o.Reg.First == prog.UnitNull:
 		return cell{bits: r.g.Const(32, 0)}
@@ -60,7 +62,7 @@ func (r *Run) peek(o prog.Operand, dword int, allLanes bool) cell {
 	case c.others.Valid():
 		return cell{bits: c.written.Select(c.bits, c.others)}
 	}
-	return cell{bits: c.written.Select(c.bits, r.undef(32))}
+	return cell{bits: c.written.Select(c.bits, r.undefIn(c))}
 }
 
 // readDword is right in the active lanes, and with allLanes in the others too.
@@ -71,7 +73,16 @@ func (r *Run) readDword(o prog.Operand, dword int, allLanes bool) term.Term {
 	if o.Reg == prog.SCC() {
 		return r.undef(1)
 	}
-	return r.undef(32)
+	return r.undefIn(r.cellOf(o, dword))
+}
+
+// undefIn returns an undef that is read from a cell. On hardware, and by MIR's
+// rule for one instruction, two such reads give the same bits.
+func (r *Run) undefIn(c *cell) term.Term {
+	if r.Open || !c.garbage.Valid() {
+		c.garbage = r.undef(32)
+	}
+	return c.garbage
 }
 
 // readWord reads a register of one or two dwords.
@@ -101,11 +112,16 @@ func (r *Run) masked(o prog.Operand, dword int, c cell, allLanes bool) cell {
 
 func (r *Run) writeDword(o prog.Operand, dword int, c cell, allLanes bool) {
 	*r.cellOf(o, dword) = r.masked(o, dword, c, allLanes)
+	r.touch(o, dword)
+	if o.Reg.IsExec() {
+		r.active = term.Term{}
+	}
+}
+
+// touch notes that a cell must be cleared for the next run.
+func (r *Run) touch(o prog.Operand, dword int) {
 	if o.Kind == prog.Physical {
 		r.regs.touched = append(r.regs.touched, o.Reg.First+uint16(dword))
-		if o.Reg.IsExec() {
-			r.active = term.Term{}
-		}
 	}
 }
 

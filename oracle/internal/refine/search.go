@@ -99,6 +99,9 @@ func (s *Search) Start(p Problem) (wave bool) {
 	return p.Differs.CrossLane() || p.Wrong.CrossLane()
 }
 
+// Reads reports whether the problem depends on the variable.
+func (s *Search) Reads(v term.Term) bool { return s.e.Has(v) }
+
 // HasInputs reports whether the answer can vary from sample to sample.
 func (s *Search) HasInputs() bool { return s.hasInputs }
 
