@@ -43,7 +43,7 @@ func (s Slot) IsInline(k int64, release int) bool {
 func (f *Func) isInline(in *Inst, info *Info, i int) bool {
 	o := &in.Args[i]
 	return o.Kind == Imm && info.Sources[i].Role != Constant &&
-		info.declared(i, f.Release, f.Target.CPU).IsInline(int64(o.Imm), f.Release)
+		info.Declared(i, f.Release, f.Target.CPU).IsInline(int64(o.Imm), f.Release)
 }
 
 // busLimit returns how many scalar values a vector instruction can read.

@@ -67,7 +67,8 @@ func (s scope) declares(sources string) variant {
 	return variant{scope: s, sources: parseSlots(sources)}
 }
 
-func (info *Info) declared(source, release int, cpu CPU) Slot {
+// Declared returns the type by which the release encodes an immediate in a source.
+func (info *Info) Declared(source, release int, cpu CPU) Slot {
 	for i := range info.variants {
 		if v := &info.variants[i]; v.sources != nil && v.has(min(release, NewestRelease), cpu) {
 			return v.sources[source]

@@ -46,8 +46,37 @@ func Elsewhere(before *prog.Func, after syntax.Entry) Output {
 	if reason := mismatch(before, after.Func); reason != "" {
 		return unsupported("the two sides differ in their " + reason)
 	}
+	if after.Guessed && !observeAlike(before, after.Func) {
+		return unsupported("cannot tell which results belong together: name them on both sides, as in S_ENDPGM 0, implicit %1")
+	}
 	after.Func.Pass = before.Pass
 	return verified(before, after.Func)
+}
+
+// observeAlike makes after, whose outputs were guessed, observe what before does. A rewrite leaves dead moves behind,
+// so the two lists of unread results can differ.
+func observeAlike(before, after *prog.Func) bool {
+	wanted, end := before.Insts[len(before.Insts)-1].Args, &after.Insts[len(after.Insts)-1]
+	beforeNames, afterNames := before.ValueNames(), after.ValueNames()
+	unread := map[string]prog.Operand{}
+	for _, o := range end.Args {
+		if o.Kind == prog.Virtual {
+			unread[afterNames[o.ID]] = o
+		}
+	}
+	outputs := slices.Clone(wanted)
+	for i, o := range wanted {
+		if o.Kind != prog.Virtual {
+			continue
+		}
+		twin, ok := unread[beforeNames[o.ID]]
+		if !ok {
+			return len(wanted) == 1 && len(end.Args) == 1 // renumbered, but there is no other
+		}
+		outputs[i] = twin
+	}
+	end.Args = outputs
+	return true
 }
 
 func unsupported(reason string) Output {

@@ -10,7 +10,8 @@ import (
 
 // This file makes a whole function of a fragment.
 
-func (r *reader) complete() {
+// complete reports whether it had to guess what the function observes.
+func (r *reader) complete() (guessed bool) {
 	f := r.f
 	r.inferClasses()
 	switch {
@@ -21,11 +22,13 @@ func (r *reader) complete() {
 		r.addPhysicalInputs(func(reg prog.Reg) bool { return r.blocks > 1 && reg != prog.SCC() || reg == r.frameReg })
 	}
 	// Lit tests often end in a bare S_ENDPGM and mean their last results. llc's output means what it says.
-	if !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().Is(prog.Observes) && (len(in.Args) > 0 || r.fromLLC) }) {
+	guessed = !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().Is(prog.Observes) && (len(in.Args) > 0 || r.fromLLC) })
+	if guessed {
 		r.observeResults()
 	}
 	r.gapBudget = r.regs.restoreNumbers(f, r.gapBudget)
 	f.Allocated = len(f.Values) == 0
+	return guessed
 }
 
 // operandsOf yields every operand of f, each instruction's results last.

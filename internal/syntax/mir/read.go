@@ -127,7 +127,7 @@ func (r *reader) function() source.Entry {
 	}
 	entry.Name, entry.Unsupported, r.problem = r.f.Name, r.problem, nil
 	if entry.Unsupported == nil && r.err == nil {
-		r.complete()
+		entry.Guessed = r.complete()
 		entry.Func = r.f
 	}
 	return entry

@@ -60,6 +60,8 @@ type Entry struct {
 	Text []byte
 	// OwnCPU is set if the function names its processor itself.
 	OwnCPU bool
+	// Guessed is set if the text observes nothing, so that Func observes its unread results.
+	Guessed bool
 }
 
 // Problem is the reason why a well-formed function is outside the model.

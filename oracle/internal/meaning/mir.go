@@ -21,7 +21,7 @@ func (r *Run) runALU(in *prog.Inst) {
 	s := r.begin(in)
 	info := s.info
 	for i, slot := range info.Sources {
-		s.push(s.source(in.Args[i], slot), slot.IsFloat())
+		s.push(s.source(i), slot.IsFloat())
 	}
 	if info.Is(prog.ReadsSCC) {
 		s.push(r.readWord(prog.Register(prog.SCC()), false), false)
@@ -96,8 +96,8 @@ func (r *Run) runPacked(in *prog.Inst) {
 	var words [3]term.Term
 	var halves [2]term.Term
 	s := r.begin(in)
-	for i, slot := range s.info.Sources {
-		words[i] = s.raw(in.Args[i], slot)
+	for i := range s.info.Sources {
+		words[i] = s.raw(i)
 	}
 	for half, mods := range [2]struct{ high, neg prog.Mods }{{prog.OpSel, prog.Neg}, {prog.OpSelHi, prog.NegHi}} {
 		s = r.begin(in)

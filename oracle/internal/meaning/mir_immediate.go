@@ -12,7 +12,8 @@ import (
 const exactLiteralsSince = 18
 
 // immediate returns the bits that the hardware reads, once the function's release has encoded the operand.
-func (s *state) immediate(o prog.Operand, slot prog.Slot) uint64 {
+func (s *state) immediate(source int) uint64 {
+	o, slot := s.in.Args[source], s.info.Sources[source]
 	k := o.Imm
 	switch {
 	case slot.Role == prog.Constant && slot.Bits < 32:
@@ -26,7 +27,7 @@ func (s *state) immediate(o prog.Operand, slot prog.Slot) uint64 {
 	case slot.Packed:
 		return s.packedImmediate(k, slot)
 	case slot.Bits == 16:
-		return s.narrowImmediate(o, slot)
+		return s.narrowImmediate(o, s.info.Declared(source, s.f.Release, s.f.Target.CPU))
 	}
 	return k
 }
@@ -89,20 +90,18 @@ func inlineHalf(k uint64, slot prog.Slot) (uint64, bool) {
 
 // Releases at which the encoding of a 16-bit operand changes.
 const (
-	f16ExponentSince    = 17 // before, ldexp_f16's exponent is encoded as a 32-bit integer
 	wideIntegersSince   = 19 // an integer picks its inline constant by all 32 bits
 	narrowLiteralsSince = 22 // a float literal loses its high half
 )
 
+// narrowImmediate is for a 16-bit operand, which LLVM encodes as if it had the type in slot.
 func (s *state) narrowImmediate(o prog.Operand, slot prog.Slot) uint64 {
-	k, isExponent := o.Imm, s.info.Meaning == "ldexp" && !slot.IsFloat()
+	k := o.Imm
 	half, isInlineF32 := inlineFloatAs(k, 32, 16)
 	switch {
-	case isExponent && s.f.Release >= f16ExponentSince:
-		slot.Number = prog.Floating
-	case isExponent && isInlineF32:
+	case slot.Bits == 32 && isInlineF32: // Such operands belong to f16 opcodes, which read the f16 pattern.
 		return half
-	case isExponent || !slot.IsFloat() && s.f.Release >= wideIntegersSince:
+	case slot.Bits == 32 || !slot.IsFloat() && s.f.Release >= wideIntegersSince:
 		s.doubt(s.g.Bool(isInlineF32), "an inline float in a 16-bit integer operand")
 		return k
 	}

@@ -5,12 +5,12 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-// raw returns the 32 or 64 bits that an operand supplies.
-func (s *state) raw(o prog.Operand, slot prog.Slot) term.Term {
-	width := 32 * slot.Dwords(s.f.Target)
+// raw returns the 32 or 64 bits that source i supplies.
+func (s *state) raw(i int) term.Term {
+	o, width := s.in.Args[i], 32*s.info.Sources[i].Dwords(s.f.Target)
 	switch o.Kind {
 	case prog.Imm:
-		return s.g.Const(width, s.immediate(o, slot))
+		return s.g.Const(width, s.immediate(i))
 	case prog.Frame:
 		return s.stackAddress(int(o.ID)).ZExt(width)
 	}
@@ -19,10 +19,10 @@ func (s *state) raw(o prog.Operand, slot prog.Slot) term.Term {
 	return resize(s.readWord(o, s.info.Is(prog.CrossLane) && !readsActiveLane), width, false)
 }
 
-// source returns an operand as the semantic function takes it: selected,
+// source returns source i as the semantic function takes it: selected,
 // narrowed to its type, with abs and neg applied.
-func (s *state) source(o prog.Operand, slot prog.Slot) term.Term {
-	x := s.raw(o, slot)
+func (s *state) source(i int) term.Term {
+	o, slot, x := s.in.Args[i], s.info.Sources[i], s.raw(i)
 	switch {
 	case slot.Number == prog.LaneMask:
 		return x.LaneBit()
