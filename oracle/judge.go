@@ -40,6 +40,7 @@ type Judge struct {
 	// open is the original with its choices. It is built only once the two sides differ.
 	open    meaning.Run
 	hasOpen bool
+	proving bool
 	pairs   []pair
 	roots   []term.Term
 }
@@ -156,6 +157,8 @@ func (j *Judge) build(mathPoison bool) ruling {
 	j.world.Reset(j.before.f.Target)
 	j.hasOpen = false
 	options := meaning.Options{MathPoison: mathPoison, LanesVary: j.before.flow.LanesVary || j.after.flow.LanesVary}
+	// MIR is full of undefined halves and lanes, which a rewrite renumbers.
+	options.OneUndef = j.before.f.Lang == prog.MIR && !j.proving
 	for _, s := range [...]*side{&j.before, &j.after} {
 		s.run.Build(j.world, s.f, &s.flow, options)
 		if s.run.Unsupported != "" {
@@ -237,7 +240,7 @@ func (j *Judge) examine(index int, until result.Verdict) ruling {
 		if r = r.worse(j.rule(index, found)); r.verdict == until || j.pairs[index].loose && r.verdict == result.Licensed {
 			break
 		}
-		if found.Costly {
+		if found.Costly || r.verdict == result.Undecided {
 			effort = refine.Quick
 		}
 	}

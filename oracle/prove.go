@@ -55,6 +55,8 @@ func (j *Judge) Prove(ctx context.Context, solver Solver, before, after *prog.Fu
 		_, evidence := j.Explain(before, after)
 		return Proof{Status: Refuted, Evidence: evidence}, nil
 	}
+	j.proving = true
+	defer func() { j.proving = false }()
 	r, err := j.proveAll(ctx, solver, false)
 	if err == nil && r.verdict != result.Miscompile && promisesFiniteMath(after) {
 		var second ruling

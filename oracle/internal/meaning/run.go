@@ -11,6 +11,9 @@ type Options struct {
 	// the program runs as hardware does, and its n-th undef is an input that
 	// it shares with the other side.
 	Open bool
+	// OneUndef makes all those inputs one for each width. That is only some of the
+	// behaviours, but the two sides then mostly have equal graphs.
+	OneUndef bool
 	// Rewritten marks the program after the rewrite.
 	Rewritten bool
 	// MathPoison lets nnan and ninf make poison in a run that is not Open.
@@ -171,9 +174,12 @@ func (r *Run) undef(width int) term.Term {
 	if r.Open {
 		return r.undefined(width, r.g.Bool(true))
 	}
-	r.undefs[width]++
+	index := int(r.undefs[width])
+	if !r.OneUndef {
+		r.undefs[width]++
+	}
 	// One value for all lanes is one of the behaviours of undef, and the easiest to match.
-	return r.world.input(Input{Kind: Undefined, Index: int(r.undefs[width]) - 1, Element: width}, width, true)
+	return r.world.input(Input{Kind: Undefined, Index: index, Element: width}, width, true)
 }
 
 // unspecified is the value that hardware gives, where an Open run may give any.

@@ -74,7 +74,7 @@ type trial struct {
 
 // tryHints tries likely witnesses on all slots at once: those that worked on
 // earlier samples, then with no licence, then with each licence in turn.
-func (s *Search) tryHints() {
+func (s *Search) tryHints(effort Effort) {
 	const denormals = meaning.DenormalOutput | meaning.DenormalInput
 	order := [...]meaning.Licences{
 		0, meaning.FastMath, meaning.DenormalOutput, meaning.DenormalInput, meaning.MinMaxZero,
@@ -83,6 +83,9 @@ func (s *Search) tryHints() {
 	applies := s.applicable()
 	for _, t := range s.useful {
 		s.try(t)
+	}
+	if effort == Quick {
+		return
 	}
 	for _, licences := range order {
 		if applies&licences != licences || licences == 0 && !s.undefs {
@@ -107,7 +110,7 @@ func (s *Search) applicable() (licences meaning.Licences) {
 }
 
 // mixedTrials is how many trials give different hints to different undefs.
-const mixedTrials = 24
+const mixedTrials = 12
 
 func (s *Search) longestHints() int {
 	n := 1
@@ -118,13 +121,13 @@ func (s *Search) longestHints() int {
 }
 
 func (s *Search) trials(licences meaning.Licences) int {
-	const likeliest = 4
+	const likeliest = 6
 	switch {
 	case licences == 0 && len(s.choices) > 1:
 		return s.longestHints() + mixedTrials
-	case s.undefs || licences == meaning.NaNBits || licences == meaning.Approx:
+	case licences == 0 || licences == meaning.NaNBits || licences == meaning.Approx:
 		return s.longestHints()
-	case licences&(meaning.NaNBits|meaning.FastMath) != 0:
+	case s.undefs || licences&(meaning.NaNBits|meaning.FastMath) != 0:
 		return min(likeliest, s.longestHints())
 	}
 	return 1

@@ -108,7 +108,7 @@ func (s *Search) HasInputs() bool { return s.hasInputs }
 // Effort says how far a search goes.
 type Effort bool
 
-// The efforts. Quick leaves Unknown what masks and likely witnesses do not settle.
+// The efforts. Quick leaves Unknown what masks and the witnesses of earlier samples do not settle.
 const (
 	Quick    Effort = false
 	Thorough Effort = true
@@ -134,7 +134,7 @@ func (s *Search) Solve(sample *aim.Sample, effort Effort) Result {
 	if s.result.Refuted&^s.result.Doubted != 0 {
 		return s.result
 	}
-	s.tryHints()
+	s.tryHints(effort)
 	if s.pending != 0 && effort == Thorough {
 		s.splitChoices()
 	}

@@ -13,8 +13,8 @@ import (
 
 // The budgets, in evaluations: for all slots together, then for one alone, which is enough to refute.
 const (
-	sharedBudget = 96
-	singleBudget = 160
+	sharedBudget = 72
+	singleBudget = 140
 	costlyAfter  = 8
 	patience     = 14
 )
