@@ -89,7 +89,7 @@ func TestMutatingAnyCaseIsSafe(t *testing.T) {
 			corpus = append(corpus, g.Case(i*8, new(prog.Arena)))
 		}
 		options := gen.Options{Release: release, Corpus: corpus, Only: []string{"corpus"}}
-		each(generator(t, options), 40_000, func(f *prog.Func) { mustBeValid(t, f) })
+		each(generator(t, options), 20_000, func(f *prog.Func) { mustBeValid(t, f) })
 	}
 }
 

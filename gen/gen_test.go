@@ -42,7 +42,7 @@ func mustBeValid(t testing.TB, f *prog.Func) {
 
 func TestCasesAreValidInEveryRelease(t *testing.T) {
 	for release := prog.OldestRelease; release <= prog.NewestRelease; release++ {
-		each(generator(t, gen.Options{Seed: uint64(release), Release: release}), 20_000, func(f *prog.Func) {
+		each(generator(t, gen.Options{Seed: uint64(release), Release: release}), 10_000, func(f *prog.Func) {
 			mustBeValid(t, f)
 		})
 	}

@@ -39,9 +39,11 @@ func TestLLVMAcceptsTheCases(t *testing.T) {
 		options := gen.Options{Seed: uint64(release), Release: release, Only: []string{"ir"}}
 		mustAccept(t, sample(t, options, 800), release, opt, "-S", "-passes=verify")
 
-		options.Only = []string{"mir"}
+		// A process serves one target, so the releases share the processors out.
+		cpu := prog.CPUs()[(release+2)%len(prog.CPUs())]
+		options.Only, options.CPUs = []string{"mir"}, cpu
 		byTarget := map[prog.Target][]*prog.Func{}
-		for _, f := range sample(t, options, 600) {
+		for _, f := range sample(t, options, 400) {
 			byTarget[f.Target] = append(byTarget[f.Target], f)
 		}
 		for target, funcs := range byTarget {

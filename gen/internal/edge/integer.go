@@ -60,6 +60,13 @@ func Inline(d choice.Dice, width int) uint64 {
 	return uint64(d.Between(-16, 64)) & Mask(width)
 }
 
+// Shortenable returns a 32-bit literal that a shorter instruction could hold, or nearly.
+func Shortenable(d choice.Dice) uint64 {
+	bit := Bit(d, 32)
+	limit := uint64(choice.Of(d, -1<<15, 1<<15, 1<<16) + d.Between(-1, 1))
+	return choice.Of(d, bit, ^bit, disguisedInline(d, 32), limit, SignExtend(d.Bits(), 17), Int(d, 32)) & Mask(32)
+}
+
 // disguisedInline returns a literal that one cheap operation makes of an inline constant.
 func disguisedInline(d choice.Dice, width int) uint64 {
 	k := Inline(d, max(width, 16))

@@ -71,7 +71,7 @@ var members = [classCount]func(*prog.Info) int{
 		return weight * (1 + 11*when(len(op.Results) == 1 && op.Results[0].Bits == 32))
 	},
 	scalarBinaryOp: func(op *prog.Info) int {
-		return when(op.Unit == prog.SALU && len(op.Sources) == 2) * (1 + 7*means(op, "and or xor add mul cmp")) *
+		return when(op.Unit == prog.SALU && len(op.Sources) == 2) * (1 + 20*means(op, "and or") + 7*means(op, "xor add mul cmp")) *
 			(1 + 3*when(!hasSource(op, 64)))
 	},
 	packedOp:     func(op *prog.Info) int { return when(op.Unit == prog.Packed) },
@@ -89,7 +89,8 @@ var members = [classCount]func(*prog.Info) int{
 	},
 	shrinkableOp: func(op *prog.Info) int { return when(op.Encs&prog.E32 != 0) * len(op.Sources) },
 	sdwaOp: func(op *prog.Info) int {
-		return when(op.Encs&prog.SDWA != 0) * len(op.Sources) * (1 + 2*when(len(op.Sources) > 0 && !op.Sources[0].IsFloat()))
+		integer := !slices.ContainsFunc(op.Sources, prog.Slot.IsFloat)
+		return when(op.Encs&prog.SDWA != 0) * len(op.Sources) * (1 + 2*when(integer)) * (1 + 3*when(!op.Is(prog.WritesExec)))
 	},
 	laneOp:       func(op *prog.Info) int { return when(op.Is(prog.CrossLane)) + 2*means(op, "readfirstlane readlane") },
 	maxOp:        func(op *prog.Info) int { return means(op, "fmax") },

@@ -107,8 +107,8 @@ func (b *Builder) watchSCC() {
 			b.setAside(choice.Of(b.Dice, i+1, i+1, b.Between(i+1, n)))
 			b.readSCC()
 			b.resume()
-			if !b.OneIn(10) {
-				b.at(b.Below(i+1), (*Builder).compareScalars)
+			if !b.OneIn(24) {
+				b.at(choice.Of(b.Dice, i, i, i, b.Below(i+1)), (*Builder).compareScalars)
 			}
 			return
 		}

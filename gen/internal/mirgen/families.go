@@ -86,9 +86,9 @@ var families = []Family{
 		Name: "allocated", Pass: prog.Shrink, Weight: 7, CPUWeights: evenCPUs, allocated: true,
 		direct: []int{70, 100, 100}, sdwa: 2, exec: 15, scc: 35,
 		idioms: mix(
-			weighted{one(scalarBinaryOp), 10}, weighted{one(shrinkableOp), 6}, weighted{(*Builder).rotate, 6},
+			weighted{(*Builder).update, 12}, weighted{one(shrinkableOp), 6}, weighted{(*Builder).rotate, 6},
 			weighted{(*Builder).multiplyAdd, 4}, weighted{(*Builder).load, 2}, weighted{one(vectorCompareOp), 1},
-			weighted{(*Builder).addWide, 2}, weighted{(*Builder).choose, 1}, weighted{one(anyOp), 2}),
+			weighted{(*Builder).addWide, 2}, weighted{(*Builder).choose, 1}, weighted{one(anyOp), 3}),
 	},
 	{
 		Name: "peephole", Pass: prog.Peephole, Weight: 9, CPUWeights: [4]int{3, 3, 2, 2},

@@ -17,7 +17,7 @@ func (b *Builder) extract(x prog.Operand) prog.Operand {
 	case 2:
 		return b.lowPart(x)
 	}
-	low, width := prog.Sel(b.Below(7)).Field()
+	low, width := prog.Sel(b.Weighted(1, 4, 4, 4, 4, 4, 4)).Field()
 	return b.emit(b.vary(opsField[b.Below(2)]), x, b.small(uint64(low)), b.small(uint64(width)))
 }
 

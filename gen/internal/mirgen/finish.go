@@ -84,7 +84,8 @@ func (b *Builder) markLiveness() {
 		in := &b.f.Insts[i]
 		op := in.Info()
 		if in.Flags &^= prog.DeadSCC; op.Is(prog.WritesSCC) {
-			if !sccRead && !b.OneIn(12) {
+			// A compare that nothing reads is there to be mistaken for a later one, which a dead mark would forbid.
+			if !sccRead && len(op.Results) > 0 && !b.OneIn(12) {
 				in.Flags |= prog.DeadSCC
 			}
 			sccRead = false

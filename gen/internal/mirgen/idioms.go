@@ -206,7 +206,31 @@ func (b *Builder) readLane() prog.Operand {
 // load puts a constant into a register.
 func (b *Builder) load() prog.Operand {
 	s := shape{1 + when(b.OneIn(5)), b.OneIn(2)}
+	if s.dwords == 1 && b.OneIn(2) {
+		return b.materialize(edge.Shortenable(b.Dice), s)
+	}
 	return b.detour(b.materialize(b.number(opScalarMove[s.dwords].Info(), 0), s))
+}
+
+// update combines a scalar register with a literal, mostly in place.
+func (b *Builder) update() prog.Operand {
+	op := b.pick(scalarBinaryOp)
+	if op.Sources[0].Role != prog.Any || op.Sources[1].Role != prog.Any || hasSource(op, 64) {
+		return b.operate(op)
+	}
+	x, k := b.word(false), b.immediate(edge.Shortenable(b.Dice), 1)
+	in := b.draft(op, 0, x, k)
+	if b.OneIn(5) {
+		in.Args[0], in.Args[1] = k, x
+	}
+	if len(op.Results) == 0 {
+		b.put(&in)
+		return b.readSCC()
+	}
+	if x.Kind == prog.Physical && x.Reg.First < endSGPR && op.Results[0].Bits == 32 && b.OneIn(2) {
+		in.Defs[0] = prog.Register(x.Reg)
+	}
+	return b.put(&in)
 }
 
 // shuffle sends a value through copies and tuples, then uses it once or twice.
