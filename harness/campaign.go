@@ -3,7 +3,6 @@ package harness
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -44,7 +43,7 @@ func (c Campaign) Run(ctx context.Context) (*result.Report, error) {
 		c.Started()
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	queue := make(chan pack)
+	queue := make(chan task)
 	group.Go(func() error { return c.feed(groupCtx, queue) })
 	for range c.workers() {
 		group.Go(func() error { return work(groupCtx, &c, s, queue) })
@@ -104,8 +103,8 @@ func (c *Campaign) generator(release int) (*gen.Generator, error) {
 	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: c.Only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
 }
 
-// feed queues the packs, and closes the queue.
-func (c *Campaign) feed(ctx context.Context, queue chan<- pack) (err error) {
+// feed queues the batches of each pack, and closes the queue.
+func (c *Campaign) feed(ctx context.Context, queue chan<- task) (err error) {
 	defer close(queue)
 	defer func() {
 		if value := recover(); value != nil {
@@ -118,13 +117,16 @@ func (c *Campaign) feed(ctx context.Context, queue chan<- pack) (err error) {
 	}
 	cases := span{c.First, c.First + c.Cases}
 	if c.Cases == 0 {
-		cases.end = math.MaxInt - blockSize
+		cases.end = endless
 	}
 	for p := range packs(g, cases, c.Shard) {
-		select {
-		case queue <- p:
-		case <-ctx.Done():
-			return ctx.Err()
+		account := &packAccount{open: len(p)}
+		for _, b := range p {
+			select {
+			case queue <- task{b, account}:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
 		}
 	}
 	return nil

@@ -90,12 +90,12 @@ func TestEngineResultsDependOnNeitherWorkersNorShards(t *testing.T) {
 }
 
 func TestLLVMResultsDependOnNeitherWorkersNorShards(t *testing.T) {
-	config := Config{LLVM: toolchains(t, 14), Reduce: true, Passes: []string{prog.FoldOperands, prog.InstCombine}}
+	config := Config{LLVM: toolchains(t, 14), Reduce: true, CPUs: prog.GFX900, Passes: []string{prog.FoldOperands, prog.Shrink, prog.InstCombine}}
 	testWorkersAndShards(t, Campaign{Config: config, Seed: 7, Cases: 3000})
 }
 
 func TestASubjectDoesNotDependOnTheOthers(t *testing.T) {
-	c := Campaign{Config: Config{LLVM: toolchains(t, 14, 22), Passes: []string{prog.FoldOperands}}, Seed: 3, Cases: 1500}
+	c := Campaign{Config: Config{LLVM: toolchains(t, 14, 22), CPUs: prog.GFX900, Passes: []string{prog.FoldOperands}}, Seed: 3, Cases: 1500}
 	both := mustRun(t, c)
 	for _, f := range both.NewFailures() {
 		if len(f.BySubject) != 2 || f.BySubject[f.Subject] != f.Verdict {
@@ -127,12 +127,12 @@ func TestShardsSplitTheCasesExactly(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 5 {
-		first := random.IntN(10000)
-		cases, shards := span{first, first + 1 + random.IntN(2*blockSize)}, 1+random.IntN(7)
+		first := blockSize - random.IntN(10000)
+		cases, shards := span{first, first + 1 + random.IntN(200000)}, 1+random.IntN(7)
 		times := make([]int, cases.end+gen.RunLength)
 		for index := range shards {
 			for p := range packs(g, cases, result.Shard{Index: index + 1, Count: shards}) {
-				for _, run := range p {
+				for _, run := range slices.Concat(p...) {
 					for i := run.first; i < run.end; i++ {
 						times[i]++
 					}
@@ -163,7 +163,7 @@ func TestAStoppedCampaignReportsWhatItFinished(t *testing.T) {
 		}
 	}
 	report, err := c.Run(ctx)
-	if err != nil || report.Stopped != "enough" || report.Cases != done || report.Subjects[0].Counts.Total() != done {
+	if err != nil || report.Stopped != "enough" || report.Cases == 0 || report.Cases > done || report.Subjects[0].Counts.Total() != report.Cases {
 		t.Fatalf("%v; stopped by %q after %d cases, of which %d were announced", err, report.Stopped, report.Cases, done)
 	}
 	for _, id := range shown {
@@ -192,7 +192,7 @@ func TestAPanicKeepsItsCase(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.counted = nil // the first fold panics
-	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.audience[0], pack{{40, 50}}, []sheet{{}}) }))
+	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.audience[0], batch{{40, 50}}, []sheet{{}}) }))
 	if !ok || !strings.Contains(crash.Error(), "case 40 of seed 1") || !strings.Contains(string(crash.Stack), "judgeEngine") {
 		t.Fatalf("got %+v", crash)
 	}

@@ -29,7 +29,7 @@ type Config struct {
 	// Found, if set, is told of each finding at once, and again (with first unset) when an earlier case comes to
 	// represent it. An error ends the run. Calls do not overlap.
 	Found func(f *result.Finding, first bool) error
-	// Progress, if set, is told how many more cases are done. Calls do not overlap, nor with those of Found.
+	// Progress, if set, is told how many more cases have been run. Calls do not overlap, nor with those of Found.
 	Progress func(cases int)
 }
 

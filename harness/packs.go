@@ -1,7 +1,10 @@
 package harness
 
 import (
+	"cmp"
 	"iter"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/difftest/difftest/gen"
@@ -10,23 +13,34 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// Cases are cut into blocks by index, and a block into packs by llvm.Class, since a process serves one class and
-// reducing costs several processes for each pack. There are some thirty classes, so blocks must be large. The cuts
-// depend on neither the workers, nor the shard, nor the subjects.
+// Cases are cut into blocks by index, a block into packs by pass, and a pack into batches by llvm.Class. A batch is a
+// process of a tool, and a pack's failures are reduced together, which takes dozens of processes however few they are.
+// So both must be large, and with some thirty classes so must blocks. The cuts depend on neither the workers, nor the
+// shard, nor the subjects.
 const (
-	blockSize   = 8192 * gen.RunLength
-	maxPackRuns = 256
+	blockSize = 32768 * gen.RunLength
+	// firstOpenBlock is the first block of a campaign with no end, which may have little time.
+	firstOpenBlock = 512 * gen.RunLength
+	maxPackRuns    = 1024
+	// More runs in a batch would hide a tool's start-up better, but all are in memory, and a crash has them read again.
+	maxBatchRuns = 128
 )
+
+// endless is the end of the cases of a campaign that has no count.
+const endless = math.MaxInt - blockSize
 
 // span is the case indices from first up to, but not including, end.
 type span struct{ first, end int }
 
-// pack is the unit of work: a worker runs all of it or none, and so does a shard.
-type pack []span
+// batch is runs of cases of one class: what a worker takes at a time.
+type batch []span
 
-func (p pack) size() int {
+// pack is batches of one pass. A report has all of a pack or none, and so has a shard.
+type pack []batch
+
+func (b batch) size() int {
 	total := 0
-	for _, s := range p {
+	for _, s := range b {
 		total += s.end - s.first
 	}
 	return total
@@ -38,8 +52,11 @@ func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
 		var arena prog.Arena
 		for block, first := 0, cases.first; first < cases.end; block++ {
 			end := min((first/blockSize+1)*blockSize, cases.end)
+			if cases.end == endless {
+				end = min(end, max(4*first, firstOpenBlock))
+			}
 			for i, p := range cutBlock(g, span{first, end}, &arena) {
-				// Rotating by block gives every shard its share of each class.
+				// Rotating by block gives every shard its share of each pass.
 				if mine := shard.Count == 0 || (block+i)%shard.Count == shard.Index-1; mine && !yield(p) {
 					return
 				}
@@ -49,37 +66,51 @@ func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
 	}
 }
 
-// cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all, and the
-// large packs of each come first, so that workers finish together.
+// cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all. MIR is
+// first, since its packs take longest to reduce, and other workers then have IR to go on with.
 func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
-	var classes []llvm.Class
-	runsOf := map[llvm.Class]pack{}
+	runsOf := map[llvm.Class]batch{}
 	for first := block.first; first < block.end; {
 		run := span{first, min((first/gen.RunLength+1)*gen.RunLength, block.end)}
 		arena.Reset()
 		class := llvm.ClassOf(g.Case(uint64(first), arena))
-		if runsOf[class] == nil {
-			classes = append(classes, class)
-		}
 		runsOf[class], first = append(runsOf[class], run), run.end
 	}
-	slices.SortStableFunc(classes, func(a, b llvm.Class) int { return len(runsOf[b]) - len(runsOf[a]) })
+	classes := slices.SortedFunc(maps.Keys(runsOf), func(a, b llvm.Class) int {
+		return cmp.Or(cmp.Compare(b.Lang, a.Lang), cmp.Compare(a.Pass, b.Pass),
+			cmp.Compare(a.Target.CPU, b.Target.CPU), cmp.Compare(a.Target.Wave, b.Target.Wave))
+	})
 	var turns [][]pack
-	taken := map[string]int{} // turns, by pass
-	for _, class := range classes {
-		for p := range evenChunks(runsOf[class], maxPackRuns) {
-			if taken[class.Pass] == len(turns) {
+	for len(classes) > 0 {
+		var batches []batch
+		for pass := classes[0].Pass; len(classes) > 0 && classes[0].Pass == pass; classes = classes[1:] {
+			runs := runsOf[classes[0]]
+			parts := ceilDiv(len(runs), maxBatchRuns)
+			batches = slices.AppendSeq(batches, slices.Chunk(runs, ceilDiv(len(runs), parts)))
+		}
+		for turn, p := range gather(batches) {
+			if turn == len(turns) {
 				turns = append(turns, nil)
 			}
-			turns[taken[class.Pass]] = append(turns[taken[class.Pass]], p)
-			taken[class.Pass]++
+			turns[turn] = append(turns[turn], p)
 		}
 	}
 	return slices.Concat(turns...)
 }
 
-// evenChunks cuts p into the fewest parts that have at most so many runs, all of about one size.
-func evenChunks(p pack, limit int) iter.Seq[pack] {
-	parts := (len(p) + limit - 1) / limit
-	return slices.Chunk(p, (len(p)+parts-1)/parts)
+// gather joins neighbouring batches into the fewest packs of about one size.
+func gather(batches []batch) []pack {
+	total := 0
+	for _, b := range batches {
+		total += len(b)
+	}
+	gathered := make([]pack, ceilDiv(total, maxPackRuns))
+	runs := 0
+	for _, b := range batches {
+		at := runs * len(gathered) / total
+		gathered[at], runs = append(gathered[at], b), runs+len(b)
+	}
+	return gathered
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

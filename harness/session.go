@@ -147,7 +147,13 @@ func (s *session) commit(cases int, tallies []result.Subject, found []triage.Fin
 	for k := range found {
 		s.hits[findingKey{found[k].Subject, found[k].ID}] += found[k].Hits
 	}
+}
+
+// advance announces that so many more cases have been run.
+func (s *session) advance(cases int) {
 	if s.Progress != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.Progress(cases)
 	}
 }

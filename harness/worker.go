@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -15,11 +14,7 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// batchRuns is the most runs of cases that go to a tool at once. More would hide its start-up better, but all of them
-// are in memory, and a crash has the tool read them again.
-const batchRuns = 128
-
-// worker runs packs of a campaign, one at a time, in memory that it reuses.
+// worker runs batches of a campaign, one at a time, in memory that it reuses.
 type worker struct {
 	*session
 	seed     uint64
@@ -52,21 +47,14 @@ type generated struct {
 	engineChanges []change
 }
 
-// sheet is one subject's account of one pack.
-type sheet struct {
-	*tally
-	doubtful []generated // to be run again, alone
-	triage   []triage.Case
-}
-
-// work runs the queue's packs until it is empty.
-func work(ctx context.Context, c *Campaign, s *session, queue <-chan pack) error {
+// work runs the queue's tasks until it is empty.
+func work(ctx context.Context, c *Campaign, s *session, queue <-chan task) error {
 	w, err := newWorker(c, s)
 	if err != nil {
 		return err
 	}
-	for p := range queue {
-		if err := w.guarded(func() error { return w.runPack(ctx, p) }); err != nil {
+	for t := range queue {
+		if err := w.guarded(func() error { return w.runTask(ctx, t) }); err != nil {
 			return err
 		}
 	}
@@ -110,34 +98,58 @@ func newWorker(c *Campaign, s *session) (*worker, error) {
 	return w, nil
 }
 
-func (w *worker) runPack(ctx context.Context, p pack) error {
+func (w *worker) newSheets() []sheet {
 	sheets := make([]sheet, len(w.subjects))
 	for i := range sheets {
 		sheets[i].tally = newTally(w.Strict)
 	}
+	return sheets
+}
+
+func (w *worker) runTask(ctx context.Context, t task) error {
+	sheets := w.newSheets()
 	firedBefore := slices.Clone(w.counted.Fired())
 	for _, a := range w.audience {
-		runs := batchRuns
+		runs := len(t.batch)
 		if len(a.builds) == 0 {
 			runs = 1 // it stays in the cache
 		}
-		for batch := range evenChunks(p, runs) {
-			if err := w.runBatch(ctx, a, batch, sheets); err != nil {
+		for part := range slices.Chunk(t.batch, runs) {
+			if err := w.runBatch(ctx, a, part, sheets); err != nil {
 				return err
 			}
 		}
 	}
+	last := t.pack.add(t.batch.size(), sheets, rulesFired(w.counted, firedBefore))
+	w.advance(t.batch.size())
+	if last {
+		return w.closePack(ctx, t.pack)
+	}
+	return nil
+}
+
+// closePack groups a pack's failures into findings, and commits it.
+func (w *worker) closePack(ctx context.Context, p *packAccount) error {
+	if err := w.confirm(ctx, p); err != nil {
+		return err
+	}
 	var found []triage.Finding
-	tallies := make([]result.Subject, len(sheets))
-	for i := range sheets {
-		more, err := w.settle(ctx, i, &sheets[i])
+	for i, cases := range p.failures {
+		if len(cases) == 0 {
+			continue
+		}
+		slices.SortFunc(cases, func(a, b triage.Case) int { return a.Index - b.Index })
+		w.hold(cases[0].Index)
+		for _, c := range cases {
+			w.inHand = append(w.inHand, c.Before)
+		}
+		more, err := w.group(ctx, i, w.judge, cases)
 		if err != nil {
 			return err
 		}
-		found, tallies[i] = append(found, more...), sheets[i].result()
+		found = append(found, more...)
 	}
-	tallies[0].Rules = rulesFired(w.counted, firedBefore)
-	w.commit(p.size(), tallies, found)
+	w.commit(p.cases, p.tallies, found)
 	return nil
 }
 
@@ -150,10 +162,10 @@ func rulesFired(e *fold.Engine, before []int) map[string]int {
 	return fired
 }
 
-func (w *worker) runBatch(ctx context.Context, a audience, batch pack, sheets []sheet) error {
+func (w *worker) runBatch(ctx context.Context, a audience, runs batch, sheets []sheet) error {
 	w.cases.Reset()
 	w.batch, w.funcs, w.engineChanges = w.batch[:0], w.funcs[:0], w.engineChanges[:0]
-	for _, run := range batch {
+	for _, run := range runs {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -235,62 +247,39 @@ func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *sheet) e
 	return nil
 }
 
-// settle runs the doubtful cases of subject i alone, and then groups its failures into findings.
-func (w *worker) settle(ctx context.Context, i int, s *sheet) ([]triage.Finding, error) {
-	for doubtful := range slices.Chunk(s.doubtful, batchRuns*gen.RunLength) {
-		cases := make([]*prog.Func, len(doubtful))
-		for k, c := range doubtful {
-			cases[k] = c.f
-		}
-		w.hold(doubtful[0].index, cases...)
-		outputs, err := w.subjects[i].Rewrite(ctx, cases)
-		if err != nil {
-			return nil, err
-		}
-		for k, c := range doubtful {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			w.hold(c.index, c.f)
-			outcome, changes := w.examine(c.f, outputs[k])
-			s.recordBuild(c, outputs[k], outcome, changes)
+// confirm runs alone the cases that failed among neighbours, and adds them to the pack's account.
+func (w *worker) confirm(ctx context.Context, p *packAccount) error {
+	sheets := w.newSheets()
+	for i, doubtful := range p.doubtful {
+		slices.SortFunc(doubtful, func(a, b generated) int { return a.index - b.index })
+		if err := w.runAlone(ctx, w.subjects[i], doubtful, &sheets[i]); err != nil {
+			return err
 		}
 	}
-	if len(s.triage) == 0 {
-		return nil, nil
-	}
-	slices.SortFunc(s.triage, func(a, b triage.Case) int { return a.Index - b.Index })
-	w.hold(s.triage[0].Index)
-	for _, c := range s.triage {
-		w.inHand = append(w.inHand, c.Before)
-	}
-	return w.group(ctx, i, w.judge, s.triage)
+	p.add(0, sheets, nil)
+	return nil
 }
 
-func (s *sheet) recordBuild(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
-	s.record(c, out, outcome, changes)
-	if out.Rejected {
-		s.rejected++
+func (w *worker) runAlone(ctx context.Context, build subject.Subject, doubtful []generated, s *sheet) error {
+	if len(doubtful) == 0 {
+		return nil
 	}
-	if !out.Settled && engineDoes(c.f.Pass) {
-		s.compare(c.engineChanges, changes)
+	cases := make([]*prog.Func, len(doubtful))
+	for i, c := range doubtful {
+		cases[i] = c.f
 	}
+	w.hold(doubtful[0].index, cases...)
+	outputs, err := build.Rewrite(ctx, cases)
+	if err != nil {
+		return err
+	}
+	for i, c := range doubtful {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		w.hold(c.index, c.f)
+		outcome, changes := w.examine(c.f, outputs[i])
+		s.recordBuild(c, outputs[i], outcome, changes)
+	}
+	return nil
 }
-
-func (s *sheet) record(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
-	s.add(c.f, outcome, changes)
-	if !needsTriage(outcome.Verdict) {
-		return
-	}
-	before := c.f.Clone()
-	before.Name = CaseName(c.index)
-	if out.After != nil {
-		out.After = out.After.Clone()
-		out.After.Name = before.Name
-	}
-	outcome.Licences = slices.Clone(outcome.Licences)
-	s.triage = append(s.triage, triage.Case{Index: c.index, Before: before, Output: out, Outcome: outcome})
-}
-
-// CaseName returns the name that a generated case has in a file.
-func CaseName(index int) string { return "case" + strconv.Itoa(index) }

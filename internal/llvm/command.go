@@ -50,19 +50,21 @@ type limits struct{ wall, cpu time.Duration }
 // fullLimits are those after which a single case is called hung. They leave room for passes that are not linear.
 func (t *Toolchain) fullLimits(input []byte) limits {
 	forSize := time.Duration(len(input)) * 20 * time.Microsecond
-	return limits{wall: t.Timeout + forSize, cpu: t.slowness() * (t.Timeout/10 + forSize)}
+	return limits{wall: t.Timeout + forSize, cpu: t.scaled(t.Timeout/20 + forSize)}
 }
 
 // batchLimits are a few times what a run should take. Too little only costs more runs, never a verdict.
 func (t *Toolchain) batchLimits(input []byte, functions int) limits {
-	expected := 100*time.Millisecond + time.Duration(len(input))*200*time.Nanosecond + time.Duration(functions)*500*time.Microsecond
-	return limits{wall: t.Timeout + 10*t.slowness()*expected, cpu: 3 * t.slowness() * expected}
+	expected := t.scaled(releaseStartUp + time.Duration(len(input))*150*time.Nanosecond + time.Duration(functions)*400*time.Microsecond)
+	return limits{wall: t.Timeout + 10*expected, cpu: 3 * expected}
 }
 
-// slowness is how many times slower than a release build the tools were to start.
-func (t *Toolchain) slowness() time.Duration {
-	const releaseBuild = 100 * time.Millisecond
-	return max(time.Duration(t.startUp.Load())/releaseBuild, 1)
+// releaseStartUp is the processor time that a release build of a tool takes to start.
+const releaseStartUp = 50 * time.Millisecond
+
+// scaled turns a time for a release build into one for these tools, which may be a debug build or on a slow machine.
+func (t *Toolchain) scaled(d time.Duration) time.Duration {
+	return time.Duration(float64(d) * max(float64(t.startUp.Load())/float64(releaseStartUp), 1))
 }
 
 func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, l limits) (proc.Result, error) {
@@ -70,8 +72,11 @@ func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, 
 		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu,
 		// Printing fills in defaults, and a verifier prints the function and then each error.
 		MaxOutput: 1<<20 + 12*len(input),
-		// Symbolizing a stack trace takes longer than everything else in a crash.
-		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"},
+		Env: []string{
+			"LLVM_DISABLE_SYMBOLIZATION=1", // it takes longer than everything else in a crash
+			"LLVM_DISABLE_CRASH_REPORT=1",
+			"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", // halves the page faults of start-up
+		},
 	})
 	t.cpu.Add(int64(out.CPU))
 	t.runs.Add(1)

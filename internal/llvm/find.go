@@ -21,7 +21,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// DefaultTimeout is how long a tool may take over one case. A tenth of it is the limit on its processor time.
+// DefaultTimeout is how long a tool may take over one case. A twentieth of it is the limit on its processor time.
 const DefaultTimeout = 10 * time.Second
 
 // Toolchain is one build of LLVM. Its methods may be called concurrently.
