@@ -6,8 +6,10 @@
 package cause
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -24,14 +26,24 @@ type Cause struct {
 	Reason  string // the verifier's complaint, the signal, the licence or the disputed fact
 }
 
-// Of names the cause of a failure. after is nil if the subject gave no output.
-func Of(before, after *prog.Func, verdict result.Verdict, reason string) Cause {
-	c := ForReason(before, verdict, reason)
-	d := compare(before, after)
-	if before.Lang == prog.IR {
-		c.describeIR(d)
-	} else {
-		c.describeMIR(d)
+// Of names the cause of a miscompile.
+func Of(before, after *prog.Func) Cause {
+	c, s := ForReason(before, result.Miscompile, ""), suspectsOf(before, after)
+	c.Class, c.Change, c.Needs = first(s.classes), first(s.changes), first(s.needs)
+	return c
+}
+
+// OfCrash names the cause of a crash by the last operation of a function that ends where the crash begins.
+func OfCrash(f *prog.Func, reason string) Cause {
+	c := ForReason(f, result.Crash, reason)
+	for i := range f.Insts {
+		switch in := &f.Insts[i]; {
+		case in.Info().Meaning == "observe":
+		case f.Lang == prog.IR:
+			c.Class = irClass(in)
+		default:
+			c.Class = cmp.Or(mirClass(in), "move")
+		}
 	}
 	return c
 }
@@ -48,7 +60,7 @@ func (c Cause) ID() string {
 	return hex.EncodeToString(sum[:4])
 }
 
-// Title says the same in words: "add becomes e32, with clamp".
+// Title says the same in words: "instruction shrunk, with clamp".
 func (c Cause) Title() string {
 	title := strings.TrimSpace(c.Class + " " + c.Change)
 	if c.Needs != "" {
@@ -64,15 +76,29 @@ func join(a, separator, b string) string {
 	return a + separator + b
 }
 
-// Bucket sorts failures that have not been reduced: those with one key very likely have one cause. It holds all that
+// suspects are all that a miscompile might be named by, the likeliest first. Reducing the case clears some of them.
+type suspects struct {
+	classes, changes, needs []string
+	// certain is set if no reduction would change the first of any list.
+	certain bool
+}
+
+func suspectsOf(before, after *prog.Func) suspects {
+	if before.Lang == prog.IR {
+		return irSuspects(compare(before, after))
+	}
+	return mirSuspects(compare(before, after))
+}
+
+// Bucket sorts miscompiles that have not been reduced: those with one key very likely have one cause. It holds all that
 // Of might pick from, so a case that could be due to a rarer bug has a bucket of its own.
 func Bucket(before, after *prog.Func) string {
-	d := compare(before, after)
-	if before.Lang == prog.IR {
-		return bucketIR(d)
-	}
-	return bucketMIR(d)
+	s := suspectsOf(before, after)
+	return strings.Join(slices.Concat(s.classes, s.changes, s.needs), ",")
 }
+
+// Certain reports whether a miscompile leaves Of no choice, so that it can be named without being reduced.
+func Certain(before, after *prog.Func) bool { return suspectsOf(before, after).certain }
 
 // A trait is something that can be said of a rewrite.
 type trait struct {
@@ -91,4 +117,9 @@ func holding(traits []trait, d *diff) []string {
 	return names
 }
 
-func first(names []string, n int) string { return strings.Join(names[:min(n, len(names))], ", ") }
+func first(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return names[0]
+}

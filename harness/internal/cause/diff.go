@@ -13,7 +13,9 @@ type diff struct {
 	gone          []*prog.Inst
 	edited        []edit
 	added         []*prog.Inst
-	touched       []*prog.Inst // gone and edited, in program order; all of them if there is no output
+	touched       []*prog.Inst // gone and edited, in program order
+	// near also has what reads or feeds a touched instruction: a fold may look at it and leave it as it is.
+	near []*prog.Inst
 }
 
 // An edit is an instruction that still does the same operation, in another form or on other operands.
@@ -21,24 +23,17 @@ type edit struct{ from, to *prog.Inst }
 
 func compare(before, after *prog.Func) *diff {
 	d := &diff{before: before, after: after}
-	d.flow.Analyze(before)
-	if after == nil {
-		for i := range before.Insts {
-			d.touched = append(d.touched, &before.Insts[i])
-		}
-		return d
-	}
 	var flow prog.Flow
+	d.flow.Analyze(before)
 	flow.Analyze(after)
-	left, right := indices(d.flow.Live), indices(flow.Live)
 	// An instruction that the rewrite left dead is gone too, whether or not this release erases it.
+	left, right := indices(before, d.flow.Live), indices(after, flow.Live)
 	left, right = match(left, right, d.flow.Hash, flow.Hash, nil)
 	left, right = match(left, right, d.flow.Shape, flow.Shape, nil)
-	for _, i := range left {
-		d.touched = append(d.touched, &before.Insts[i])
-	}
+	d.surround(left)
 	pair := func(i, j int) { d.edited = append(d.edited, edit{&before.Insts[i], &after.Insts[j]}) }
-	left, right = match(left, right, meanings(before), meanings(after), pair)
+	left, right = match(left, right, operations(before, &d.flow), operations(after, &flow), pair)
+	left, right = match(left, right, operations(before, nil), operations(after, nil), pair)
 	for _, i := range left {
 		d.gone = append(d.gone, &before.Insts[i])
 	}
@@ -46,6 +41,24 @@ func compare(before, after *prog.Func) *diff {
 		d.added = append(d.added, &after.Insts[j])
 	}
 	return d
+}
+
+// surround sets touched and near.
+func (d *diff) surround(touched []int) {
+	isTouched, isNear := make([]bool, len(d.before.Insts)), make([]bool, len(d.before.Insts))
+	for _, i := range touched {
+		isTouched[i], isNear[i], d.touched = true, true, append(d.touched, &d.before.Insts[i])
+	}
+	for i := range d.before.Insts {
+		for _, source := range d.flow.Feeds(i) {
+			isNear[i], isNear[source] = isNear[i] || isTouched[source], isNear[source] || isTouched[i]
+		}
+	}
+	for i, near := range isNear {
+		if near && d.flow.Live[i] {
+			d.near = append(d.near, &d.before.Insts[i])
+		}
+	}
 }
 
 // match pairs the indices that have equal keys, from the end, and returns those that are left over.
@@ -73,20 +86,32 @@ func match[K comparable](left, right []int, leftKeys, rightKeys []K, pair func(i
 	return restLeft, restRight
 }
 
-func indices(set []bool) []int {
+// indices returns the instructions to compare. A write to EXEC is among them even if the rewrite moved all that
+// depended on it.
+func indices(f *prog.Func, live []bool) []int {
 	var list []int
-	for i, member := range set {
-		if member {
+	for i := range f.Insts {
+		if live[i] || f.Insts[i].WritesExec() {
 			list = append(list, i)
 		}
 	}
 	return list
 }
 
-func meanings(f *prog.Func) []string {
-	list := make([]string, len(f.Insts))
+type operation struct {
+	meaning string
+	sources uint64
+}
+
+// operations returns what each instruction does and, given a flow, what it does that to.
+func operations(f *prog.Func, flow *prog.Flow) []operation {
+	list := make([]operation, len(f.Insts))
 	for i := range f.Insts {
-		list[i] = f.Insts[i].Info().Meaning
+		if list[i].meaning = f.Insts[i].Info().Meaning; flow != nil {
+			for _, source := range flow.Feeds(i) {
+				list[i].sources += flow.Hash[source]
+			}
+		}
 	}
 	return list
 }
@@ -105,9 +130,21 @@ func anywhere(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
 
 // inTouched is anywhere for the instructions that the rewrite touched.
 func inTouched(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
-	return func(d *diff) bool {
-		return slices.ContainsFunc(d.touched, func(in *prog.Inst) bool { return fact(d.before, in) })
-	}
+	return func(d *diff) bool { return d.any(d.touched, fact) }
+}
+
+// inGone is anywhere for those that it folded away.
+func inGone(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
+	return func(d *diff) bool { return d.any(d.gone, fact) }
+}
+
+// nearby is anywhere for the touched instructions and their neighbours.
+func nearby(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
+	return func(d *diff) bool { return d.any(d.near, fact) }
+}
+
+func (d *diff) any(insts []*prog.Inst, fact func(*prog.Func, *prog.Inst) bool) bool {
+	return slices.ContainsFunc(insts, func(in *prog.Inst) bool { return fact(d.before, in) })
 }
 
 // operand makes a fact about an instruction of a fact about one of its sources.

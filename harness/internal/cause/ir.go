@@ -7,29 +7,25 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// describeIR blames the most particular operation of the case. What became of it is left out: InstCombine goes on to
-// fold its own output, and each release does that differently.
-func (c *Cause) describeIR(d *diff) {
-	c.Change = "folded"
-	if d.after == nil {
-		c.Change = ""
+// irSuspects blames the most particular operation of the case, and of several the last. What became of it is left out:
+// InstCombine goes on to fold its own output, and each release does that differently.
+func irSuspects(d *diff) suspects {
+	s := suspects{changes: []string{"folded"}}
+	culprit := culpritIR(d)
+	if culprit == nil {
+		return s
 	}
-	if culprit := culpritIR(d); culprit != nil {
-		c.Class = irClass(culprit)
-	}
-	c.Needs = first(holding(irNeeds, d), 1)
-}
-
-func bucketIR(d *diff) string {
-	top := culpritIR(d)
-	rivals := slices.DeleteFunc(slices.Clone(d.touched), func(in *prog.Inst) bool { return irRank(in) < irRank(top) })
-	return strings.Join(slices.Concat(classes(rivals, irClass), holding(irNeeds, d)), ",")
+	rivals := slices.DeleteFunc(slices.Clone(d.touched), func(in *prog.Inst) bool { return in == culprit || irRank(in) < irRank(culprit) })
+	s.classes, s.needs = append([]string{irClass(culprit)}, classes(rivals, irClass)...), holding(irNeeds, d)
+	alone := !slices.ContainsFunc(d.touched, func(in *prog.Inst) bool { return in != culprit && irRank(in) > 0 })
+	s.certain = alone && (len(s.needs) == 0 || s.needs[0] == allConstant)
+	return s
 }
 
 func culpritIR(d *diff) *prog.Inst {
 	var culprit *prog.Inst
 	for _, in := range d.touched {
-		if culprit == nil || irRank(in) > irRank(culprit) {
+		if culprit == nil || irRank(in) >= irRank(culprit) {
 			culprit = in
 		}
 	}
@@ -63,7 +59,7 @@ var irFamilies = []struct{ prefix, class string }{
 func irClass(in *prog.Inst) string {
 	name := strings.TrimPrefix(strings.TrimPrefix(in.Info().Name, "llvm."), "amdgcn.")
 	for _, family := range irFamilies {
-		if strings.HasPrefix(name, family.prefix) {
+		if in.Info().Unit == prog.Intrinsic && strings.HasPrefix(name, family.prefix) {
 			return family.class
 		}
 	}
@@ -73,14 +69,17 @@ func irClass(in *prog.Inst) string {
 	return name
 }
 
+const allConstant = "constant operands"
+
 // irNeeds are in order of how much they say about a cause.
 var irNeeds = []trait{
 	{"an undef operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef }))},
 	{"a poison operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Poison }))},
-	{"strictfp", inTouched(flagged(prog.StrictCall))},
 	{"a chain of them", chained},
-	{"a 64-bit operand of another type", inTouched(wideSecondType)},
-	{"constant operands", constantOperands},
+	{"a wide exponent", inTouched(exponent(func(bits int) bool { return bits > 32 }))},
+	{"a narrow exponent", inTouched(exponent(func(bits int) bool { return bits < 32 }))},
+	{"strictfp", inTouched(flagged(prog.StrictCall))},
+	{allConstant, constantOperands},
 	{"flushed denormals", flushes},
 	{"a NaN operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
 	{"an infinite operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
@@ -115,9 +114,12 @@ func infinity(o prog.Operand) uint64 {
 	return 0x7ff << 52
 }
 
-func wideSecondType(_ *prog.Func, in *prog.Inst) bool {
-	t, u := in.Overloaded()
-	return in.Info().Unit == prog.Intrinsic && t.Elem.IsFloat() && u.Elem == 64 && !in.Info().Is(prog.CrossLane)
+// exponent is a fact about the width of the overloaded integer that an intrinsic takes beside a float.
+func exponent(width func(bits int) bool) func(*prog.Func, *prog.Inst) bool {
+	return func(_ *prog.Func, in *prog.Inst) bool {
+		sources := in.Info().Sources
+		return len(sources) == 2 && sources[1].Number == prog.TypeU && width(in.Args[1].Type.Elem.Bits())
+	}
 }
 
 func constantOperands(d *diff) bool {
@@ -127,7 +129,9 @@ func constantOperands(d *diff) bool {
 
 func chained(d *diff) bool {
 	culprit := culpritIR(d)
-	return usedBy(d, culprit, func(user *prog.Inst) bool { return irClass(user) == irClass(culprit) })
+	return slices.ContainsFunc(d.touched, func(source *prog.Inst) bool {
+		return irClass(source) == irClass(culprit) && usedBy(d, source, func(user *prog.Inst) bool { return user == culprit })
+	})
 }
 
 func used(d *diff) bool {

@@ -1,33 +1,31 @@
 package cause
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// describeMIR names the class of the instructions that the pass folded away. One that it only edited, to take a
+// mirSuspects names the class of the instructions that the pass folded away. One that it only edited, to take a
 // constant or a modifier, could as a rule have been any other, so its class is left out.
-func (c *Cause) describeMIR(d *diff) {
-	c.Needs = first(holding(mirNeeds, d), 1)
-	if d.after == nil {
-		c.Class = first(classes(d.touched, mirClass), 1)
-		return
+func mirSuspects(d *diff) suspects {
+	s := suspects{classes: classes(d.gone, mirClass), needs: holding(commonNeeds, d)}
+	for _, change := range mirChanges {
+		if change.holds(d) {
+			s.changes, s.needs = append(s.changes, change.name), append(s.needs, holding(change.needs, d)...)
+		}
 	}
-	c.Class = first(classes(d.gone, mirClass), 1)
-	c.Change = cmp.Or(first(holding(mirChanges, d), 1), "folded")
-	if c.Class == "" {
-		c.Class = "instruction"
+	if len(s.changes) == 0 {
+		s.changes, s.needs = []string{"folded"}, append(s.needs, holding(operandNeeds, d)...)
 	}
-}
-
-func bucketMIR(d *diff) string {
-	if d.after == nil {
-		return ""
+	s.certain = len(s.classes) <= 1 && len(s.changes) == 1 && len(s.needs) == 0
+	if d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })) {
+		s.classes, s.certain = append([]string{"use of a frame index"}, s.classes...), false
 	}
-	return strings.Join(slices.Concat(classes(d.gone, mirClass), holding(mirChanges, d), holding(mirNeeds, d)), ",")
+	if len(s.classes) == 0 {
+		s.classes = []string{"instruction"}
+	}
+	return s
 }
 
 // mirClass is empty for instructions that only carry values about.
@@ -60,17 +58,45 @@ func mirClass(in *prog.Inst) string {
 	return "integer arithmetic"
 }
 
-// mirChanges are in order of how much they say about a cause.
-var mirChanges = []trait{
-	{"folded into omod", gains(func(in *prog.Inst) bool { return in.Omod != prog.NoOmod })},
-	{"folded into clamp", gains(func(in *prog.Inst) bool { return in.Has(prog.Clamp) })},
-	{"folded into an SDWA merge", gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })},
-	{"folded into an SDWA result", gains(func(in *prog.Inst) bool { return in.Enc == prog.SDWA && in.DstSel != prog.Dword })},
-	{"folded into an SDWA source", becomes(func(in *prog.Inst) bool { return in.Enc == prog.SDWA })},
-	{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })},
-	{"given a built-in constant", adds(func(info *prog.Info) bool {
-		return info.Unit != prog.Memory && slices.ContainsFunc(info.Sources, func(s prog.Slot) bool { return s.Role == prog.Constant })
-	})},
+// mirChanges are in order of how much they say about a cause. Each has the features that matter to that kind of fold.
+var mirChanges = []struct {
+	trait
+	needs []trait
+}{
+	{trait{"folded into omod", gains(hasOmod)}, modifierNeeds},
+	{trait{"folded into clamp", gains(func(in *prog.Inst) bool { return in.Has(prog.Clamp) })}, modifierNeeds},
+	{trait{"folded into an SDWA merge", gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })}, mergeNeeds},
+	{trait{"folded into an SDWA result", gains(selectsResult)}, selectionNeeds},
+	{trait{"folded into an SDWA source", selectsSourceAnew}, selectionNeeds},
+	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })}, nil},
+	{trait{"given a constant", takesConstant}, operandNeeds},
+}
+
+func hasOmod(in *prog.Inst) bool { return in.Omod != prog.NoOmod }
+
+func selectsResult(in *prog.Inst) bool { return in.Enc == prog.SDWA && in.DstSel != prog.Dword }
+
+func selectsSource(in *prog.Inst) bool {
+	return slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Sel != prog.Dword })
+}
+
+func selectsSourceAnew(d *diff) bool {
+	return slices.ContainsFunc(d.added, selectsSource) || slices.ContainsFunc(d.edited, func(e edit) bool {
+		return selectsSource(e.to) && !slices.EqualFunc(e.from.Args, e.to.Args, func(a, b prog.Operand) bool { return a.Sel == b.Sel })
+	})
+}
+
+// takesConstant holds if an operation has an immediate where it had a register.
+func takesConstant(d *diff) bool {
+	immediates := func(in *prog.Inst) (count int) {
+		for _, o := range in.Args {
+			if o.Kind == prog.Imm {
+				count++
+			}
+		}
+		return count
+	}
+	return slices.ContainsFunc(d.edited, func(e edit) bool { return mirClass(e.from) != "" && immediates(e.to) > immediates(e.from) })
 }
 
 // gains holds if an instruction has a property that it lacked.
@@ -80,78 +106,9 @@ func gains(property func(*prog.Inst) bool) func(*diff) bool {
 	}
 }
 
-// becomes holds if a changed instruction has a property, whether or not it had it before.
-func becomes(property func(*prog.Inst) bool) func(*diff) bool {
-	return func(d *diff) bool {
-		return slices.ContainsFunc(d.added, property) || slices.ContainsFunc(d.edited, func(e edit) bool { return property(e.to) })
-	}
-}
-
 // adds holds if an opcode of that sort appears.
 func adds(sort func(*prog.Info) bool) func(*diff) bool {
 	property := func(in *prog.Inst) bool { return sort(in.Info()) }
 	return func(d *diff) bool { return slices.ContainsFunc(d.added, property) || gains(property)(d) }
 }
 
-// mirNeeds are in order of how much they say about a cause.
-var mirNeeds = []trait{
-	{"a write to EXEC", anywhere(func(_ *prog.Func, in *prog.Inst) bool { return in.WritesExec() })},
-	{"a frame index", anywhere(operand(func(o prog.Operand) bool { return o.Kind == prog.Frame }))},
-	{"an undefined value", anywhere(readsUndef)},
-	{"a subregister", anywhere(operand(func(o prog.Operand) bool { return o.Sub.Count != 0 }))},
-	{"a live SCC", liveSCC},
-	{"a physical register", anywhere(physicalInSSA)},
-	{"an SDWA selection", inTouched(selects)},
-	{"omod", inTouched(func(_ *prog.Func, in *prog.Inst) bool { return in.Omod != prog.NoOmod })},
-	{"source modifiers", inTouched(modified)},
-	{"clamp", inTouched(flagged(prog.Clamp))},
-	{"packed operands", inTouched(func(_ *prog.Func, in *prog.Inst) bool { return in.Info().Unit == prog.Packed })},
-	{"16-bit operands", inTouched(reads(16))},
-	{"64-bit operands", inTouched(reads(64))},
-}
-
-func readsUndef(_ *prog.Func, in *prog.Inst) bool {
-	return in.Info().Meaning == "implicit_def" ||
-		slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Marks&prog.MarkUndef != 0 })
-}
-
-// liveSCC holds if the SCC of a touched instruction is read.
-func liveSCC(d *diff) bool {
-	live := false
-	for i := range d.before.Insts {
-		in := &d.before.Insts[i]
-		reads := in.Info().Is(prog.ReadsSCC) || slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Reg == prog.SCC() })
-		if reads && live {
-			return true
-		}
-		if in.Info().Is(prog.WritesSCC) {
-			live = slices.Contains(d.touched, in)
-		}
-	}
-	return false
-}
-
-// physicalInSSA holds for a general register that is named outside of the copies that bring inputs in.
-func physicalInSSA(f *prog.Func, in *prog.Inst) bool {
-	general := func(o prog.Operand) bool {
-		return o.Kind == prog.Physical && (o.Reg.IsVector() || o.Reg.First < prog.SGPRs)
-	}
-	if f.Allocated || in.Info().Is(prog.Observes) {
-		return false
-	}
-	return slices.ContainsFunc(in.Defs[:], general) || in.Info().Meaning != "copy" && slices.ContainsFunc(in.Args, general)
-}
-
-func selects(_ *prog.Func, in *prog.Inst) bool {
-	return in.Enc == prog.SDWA && (in.DstSel != prog.Dword || slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Sel != prog.Dword }))
-}
-
-func modified(_ *prog.Func, in *prog.Inst) bool {
-	return slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Mods&^prog.OpSelHi != 0 })
-}
-
-func reads(bits uint8) func(*prog.Func, *prog.Inst) bool {
-	return func(_ *prog.Func, in *prog.Inst) bool {
-		return mirClass(in) != "" && slices.ContainsFunc(in.Info().Sources, func(s prog.Slot) bool { return s.Bits == bits })
-	}
-}

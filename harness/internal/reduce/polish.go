@@ -16,9 +16,10 @@ func polishEdits(b *base, known constants) []edit {
 			edits = append(edits, constantEdits(b, i, j)...)
 		}
 	}
-	for _, target := range []prog.Target{prog.DefaultTarget(prog.GFX900), prog.DefaultTarget(prog.GFX1010), {CPU: prog.GFX1010, Wave: b.Target.Wave}, prog.DefaultTarget(b.Target.CPU)} {
-		if target.CPU <= b.Target.CPU && target != b.Target && b.Target != prog.DefaultTarget(target.CPU) {
-			edits = append(edits, finally("target", func(f *prog.Func) { retarget(f, target) }))
+	for i := range b.Insts {
+		// NoFPExcept and DeadSCC stay: they promise nothing about values, and newer releases fold only with them.
+		for rest := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); rest != 0; rest &= rest - 1 {
+			edits = append(edits, dropFlags(i, rest&-rest))
 		}
 	}
 	if b.Lang == prog.IR {
@@ -28,7 +29,7 @@ func polishEdits(b *base, known constants) []edit {
 	for i := range b.Insts {
 		edits = append(edits, formEdits(b, i)...)
 	}
-	return append(edits, finally("scratch", func(f *prog.Func) { f.ScratchRsrc, f.StackPtr = prog.Reg{}, prog.Reg{} }))
+	return append(append(edits, modeEdits(b)...), finally("scratch", func(f *prog.Func) { f.ScratchRsrc, f.StackPtr = prog.Reg{}, prog.Reg{} }))
 }
 
 // formEdits spell a MIR instruction as a compiler would.
@@ -88,11 +89,22 @@ func isLaneMask(f *prog.Func, o prog.Operand) bool {
 	return found
 }
 
-// retarget moves f to another processor, and widens its lane masks if the wave grows.
-func retarget(f *prog.Func, target prog.Target) {
-	old := f.Target
+// moves give a function for another processor, or nil where that would be no plainer. The last leaves it where it is.
+var moves = []func(*prog.Func) *prog.Func{
+	func(f *prog.Func) *prog.Func { return retarget(f, prog.GFX900) },
+	func(f *prog.Func) *prog.Func { return retarget(f, prog.GFX1010) },
+	func(f *prog.Func) *prog.Func { return f },
+}
+
+// retarget widens the lane masks too, if the wave grows.
+func retarget(original *prog.Func, cpu prog.CPU) *prog.Func {
+	old, target := original.Target, prog.DefaultTarget(cpu)
+	if cpu > old.CPU || target == old {
+		return nil
+	}
+	f := original.Clone()
 	if f.Target = target; f.Lang == prog.IR || target.Wave <= old.Wave {
-		return
+		return f
 	}
 	eachMask(f, func(o *prog.Operand) {
 		if o.Kind == prog.Virtual {
@@ -101,6 +113,7 @@ func retarget(f *prog.Func, target prog.Target) {
 			o.Reg = target.VCC()
 		}
 	})
+	return f
 }
 
 func dropMarks(f *prog.Func) {

@@ -21,31 +21,72 @@ type Reducer struct {
 	Packed bool
 }
 
-// Shrink removes from each trial all that its failure does not need. The verdict and its reason stay.
-func (r Reducer) Shrink(ctx context.Context, trials []Trial) ([]Trial, error) {
-	return r.reduce(ctx, trials, shrinkEdits, func(_, _ Trial) bool { return true })
-}
-
-// Polish gives shrunk trials the simplest constants, processor and names that same accepts.
-func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]Trial, error) {
-	return r.reduce(ctx, trials, polishEdits, same)
-}
-
-// Alone runs each function by itself.
-func (r Reducer) Alone(ctx context.Context, funcs []*prog.Func) ([]Trial, error) {
-	r.Packed = false
-	return r.run(ctx, funcs)
-}
-
-func (r Reducer) reduce(ctx context.Context, trials []Trial, editsOf func(*base, constants) []edit, same func(a, b Trial) bool) ([]Trial, error) {
+// Shrink removes from miscompiles what they do not need, until there is nothing more or enough is satisfied.
+func (r Reducer) Shrink(ctx context.Context, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
-		searches[i] = newSearch(t,
-			func(b *base) []edit { return editsOf(b, findConstants(r.Judge, b)) },
-			func(c Trial) bool {
-				return c.Outcome.Verdict == t.Outcome.Verdict && c.Reason() == t.Reason() && same(t, c)
-			})
+		searches[i] = newSearch(t, r.editsBy(shrinkEdits), t.failsLike)
 	}
+	return r.finish(ctx, searches, enough)
+}
+
+// Locate cuts a case that crashes after the first instruction that makes it do so. It takes one run as a rule.
+func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
+	var prefixes []*prog.Func
+	b := newBase(t.Before)
+	for i := 0; i < len(b.Insts)-1; i += 1 + len(b.Insts)*len(b.Insts)/maxVolume {
+		if f := b.apply(endAfter(b, i)); isValid(f) {
+			prefixes = append(prefixes, f)
+		}
+	}
+	found, _, err := r.firstFailure(ctx, prefixes, t.failsLike)
+	if found == nil {
+		return t, err
+	}
+	return *found, err
+}
+
+// Polish makes each trial as small and plain as same allows: the fewest instructions and modifiers, the simplest
+// constants, mode, processor and names. The verdict and its reason stay. Each result has failed in a function of its own;
+// it is nil for a trial that came to fail only among neighbours.
+func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]*Trial, error) {
+	searches := make([]*search, len(trials))
+	for i, t := range trials {
+		searches[i] = newSearch(t, r.editsBy(polishEdits), func(c Trial) bool { return t.failsLike(c) && same(t, c) })
+	}
+	if _, err := r.finish(ctx, searches, func(Trial) bool { return false }); err != nil {
+		return nil, err
+	}
+	// Processors come last, because each takes a process of its own.
+	r.Packed = false
+	confirmed := make([]*Trial, len(trials))
+	for _, move := range moves {
+		var funcs []*prog.Func
+		var places []int
+		for i, s := range searches {
+			if f := move(s.best.Before); confirmed[i] == nil && f != nil && isValid(f) {
+				funcs, places = append(funcs, f), append(places, i)
+			}
+		}
+		alone, err := r.run(ctx, funcs)
+		if err != nil {
+			return nil, err
+		}
+		for k, i := range places {
+			if searches[i].accepts(alone[k]) {
+				confirmed[i] = &alone[k]
+			}
+		}
+	}
+	return confirmed, nil
+}
+
+func (r Reducer) editsBy(edits func(*base, constants) []edit) func(*base) []edit {
+	return func(b *base) []edit { return edits(b, findConstants(r.Judge, b)) }
+}
+
+// finish runs the searches to their ends.
+func (r Reducer) finish(ctx context.Context, searches []*search, enough func(Trial) bool) ([]Trial, error) {
 	open := slices.Clone(searches)
 	for round := 0; round < maxRounds && len(open) > 0; round++ {
 		if err := r.round(ctx, open); err != nil {
@@ -54,9 +95,9 @@ func (r Reducer) reduce(ctx context.Context, trials []Trial, editsOf func(*base,
 		for _, s := range open {
 			s.advance()
 		}
-		open = slices.DeleteFunc(open, func(s *search) bool { return s.done })
+		open = slices.DeleteFunc(open, func(s *search) bool { return s.done || enough(s.best) })
 	}
-	reduced := make([]Trial, len(trials))
+	reduced := make([]Trial, len(searches))
 	for i, s := range searches {
 		reduced[i] = s.best
 	}
@@ -69,9 +110,12 @@ func (r Reducer) round(ctx context.Context, searches []*search) error {
 	var owners []*search
 	for _, s := range searches {
 		if s.best.Output.Settled {
-			if err := r.firstFailure(ctx, s); err != nil {
+			// Each candidate that fails would cost a process of its own, so it stops at the most promising one that does.
+			_, rest, err := r.firstFailure(ctx, s.untried(), s.record)
+			if err != nil {
 				return err
 			}
+			s.forget(rest)
 			continue
 		}
 		for _, f := range s.untried() {
@@ -104,21 +148,23 @@ func (r Reducer) run(ctx context.Context, funcs []*prog.Func) ([]Trial, error) {
 	return trials, nil
 }
 
-// firstFailure is a round for a case that ends the tool's process. Each candidate that fails would cost a process of
-// its own, so it stops at the most promising one that does.
-func (r Reducer) firstFailure(ctx context.Context, s *search) error {
-	for funcs := s.untried(); len(funcs) > 0; {
+// maxDetours bounds the other failures that one call of firstFailure works its way past.
+const maxDetours = 4
+
+// firstFailure returns the first function that ends the tool's process in the wanted way, if any, and those that it
+// did not get to.
+func (r Reducer) firstFailure(ctx context.Context, funcs []*prog.Func, wanted func(Trial) bool) (*Trial, []*prog.Func, error) {
+	for detours := 0; len(funcs) > 0 && detours <= maxDetours; detours++ {
 		i, output, err := r.Subject.FirstFailure(ctx, funcs)
 		if err != nil || i < 0 {
-			return err
+			return nil, nil, err
 		}
 		t := Trial{funcs[i], output, subject.Judge(r.Judge, funcs[i], output)}
-		if funcs = funcs[i+1:]; s.record(t) || t.Outcome.Verdict == result.Timeout {
-			for _, f := range funcs {
-				s.forget(f)
-			}
+		if funcs = funcs[i+1:]; wanted(t) {
+			return &t, funcs, nil
+		} else if t.Outcome.Verdict == result.Timeout {
 			break
 		}
 	}
-	return nil
+	return nil, funcs, nil
 }

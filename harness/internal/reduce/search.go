@@ -49,6 +49,9 @@ func (s *search) plan(fallbacks ...*prog.Func) {
 	s.fallbacks = append(slices.DeleteFunc(fallbacks, func(f *prog.Func) bool { return !s.allowed(f) }), s.best.Before)
 	s.base, s.singles = newBase(s.fallbacks[0]), nil
 	edits, same := s.editsOf(s.base), s.fingerprint(s.base.Func)
+	if s.best.Output.Settled {
+		edits = append(bundles(s.base, edits), edits...)
+	}
 	stride := 1 + len(edits)*len(s.base.Insts)/maxVolume
 	for i := 0; i < len(edits); i += stride {
 		if f := s.base.apply(edits[i]); s.fingerprint(f) != same && s.allowed(f) {
@@ -60,8 +63,10 @@ func (s *search) plan(fallbacks ...*prog.Func) {
 
 // allowed reports whether f is valid and has no more undefined values than the case.
 func (s *search) allowed(f *prog.Func) bool {
-	return prog.Validate(f) == nil && syntax.Spellable(f, f.Release) == nil && undefined(f) <= undefined(s.best.Before)
+	return isValid(f) && undefined(f) <= undefined(s.best.Before)
 }
+
+func isValid(f *prog.Func) bool { return prog.Validate(f) == nil && syntax.Spellable(f, f.Release) == nil }
 
 // untried returns the programs of this round whose verdict is not known, the most promising first.
 func (s *search) untried() []*prog.Func {
@@ -90,8 +95,12 @@ func (s *search) record(t Trial) bool {
 	return ok
 }
 
-// forget undoes untried for a program that was not run after all.
-func (s *search) forget(f *prog.Func) { delete(s.tried, s.fingerprint(f)) }
+// forget undoes untried for programs that were not run after all.
+func (s *search) forget(funcs []*prog.Func) {
+	for _, f := range funcs {
+		delete(s.tried, s.fingerprint(f))
+	}
+}
 
 // advance takes the best of the round, and plans the next.
 func (s *search) advance() {

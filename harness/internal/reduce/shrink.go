@@ -17,7 +17,9 @@ func shrinkEdits(b *base, known constants) []edit {
 		if !b.flow.Live[i] {
 			edits = append(edits, removal(i))
 		}
-		edits = append(edits, flagEdits(&b.Insts[i], i)...)
+		if flags := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); flags != 0 && b.Lang == prog.IR {
+			edits = append(edits, dropFlags(i, flags))
+		}
 		if b.Lang == prog.IR {
 			edits = append(edits, irEdits(b, i, known)...)
 		} else {
@@ -25,9 +27,9 @@ func shrinkEdits(b *base, known constants) []edit {
 		}
 	}
 	if b.Lang == prog.IR {
-		edits = append(edits, irFunctionEdits(b)...)
+		edits = slices.Concat(edits, irFunctionEdits(b), modeEdits(b))
 	}
-	return append(edits, modeEdits(b)...)
+	return edits
 }
 
 func instSite(i int) site { return site{aspect: "instruction", inst: i} }
@@ -59,7 +61,7 @@ func observationEdits(b *base) []edit {
 	for i := range b.Insts {
 		for _, o := range resultsOf(b, i) {
 			if !isOnlyObserved(b, all, i, o) {
-				edits = append(edits, observeResult(i, o))
+				edits = append(edits, observeResults(i, o))
 			}
 		}
 	}
@@ -102,8 +104,19 @@ func sameRegister(a, b prog.Operand) bool {
 	return a.Kind == b.Kind && a.ID == b.ID && a.Reg == b.Reg && a.Sub == b.Sub
 }
 
-// observeResult ends the function after instruction i, and observes only that result.
-func observeResult(i int, result prog.Operand) edit {
+// endAfter ends the function after instruction i, and leaves all before it as it is.
+func endAfter(b *base, i int) edit {
+	observe := observeResults(i, resultsOf(b, i)...)
+	return edit{observe.site, func(d *draft) {
+		observe.change(d)
+		for k := range i + 1 {
+			d.spared[k], d.removed[k] = true, false
+		}
+	}}
+}
+
+// observeResults ends the function after instruction i, and observes only those results.
+func observeResults(i int, results ...prog.Operand) edit {
 	return edit{site{aspect: "observation"}, func(d *draft) {
 		for k := range d.Insts {
 			if k > i || k < i && d.Insts[k].Info().Is(prog.Observes) && d.Insts[k].Defs[0].Kind == prog.None {
@@ -112,10 +125,10 @@ func observeResult(i int, result prog.Operand) edit {
 		}
 		end := &d.ahead[len(d.Insts)]
 		if d.Lang == prog.MIR {
-			*end = []prog.Inst{{Op: prog.MustOp("S_ENDPGM"), Args: []prog.Operand{result}}}
+			*end = []prog.Inst{{Op: prog.MustOp("S_ENDPGM"), Args: slices.Clone(results)}}
 			return
 		}
-		*end = []prog.Inst{{Op: prog.MustOp("sink"), Args: []prog.Operand{result}}, {Op: prog.MustOp("ret")}}
+		*end = []prog.Inst{{Op: prog.MustOp("sink"), Args: slices.Clone(results)}, {Op: prog.MustOp("ret")}}
 		d.Return = prog.Value{}
 	}}
 }
@@ -151,15 +164,8 @@ func (d *draft) unobserve(i, j int) {
 	}
 }
 
-// flagEdits clear one flag each. NoFPExcept and DeadSCC stay: they promise nothing about values, and newer releases
-// fold only with them.
-func flagEdits(in *prog.Inst, i int) []edit {
-	var edits []edit
-	for rest := in.Flags &^ (prog.NoFPExcept | prog.DeadSCC | prog.StrictCall); rest != 0; rest &= rest - 1 {
-		flag := rest & -rest
-		edits = append(edits, edit{site{"flag", i, int(flag)}, func(d *draft) { d.Insts[i].Flags &^= flag }})
-	}
-	return edits
+func dropFlags(i int, flags prog.Flags) edit {
+	return edit{site{"flags", i, int(flags)}, func(d *draft) { d.Insts[i].Flags &^= flags }}
 }
 
 // modeEdits set one part of the mode each to its default.

@@ -189,6 +189,7 @@ func modifierEdits(in *prog.Inst, i int) []edit {
 		}
 	}
 	add(in.Omod != prog.NoOmod, "omod", 0, func(in *prog.Inst) { in.Omod = prog.NoOmod })
+	add(in.Has(prog.Clamp), "clamp", 0, func(in *prog.Inst) { in.Flags &^= prog.Clamp })
 	add(len(in.Extra) > 0, "extra", 0, func(in *prog.Inst) { in.Extra = nil })
 	pad := func(in *prog.Inst) {
 		if in.DstUnused == prog.Preserve {
@@ -207,10 +208,10 @@ func modifierEdits(in *prog.Inst, i int) []edit {
 		if arg.Mods == in.Args[0].Mods {
 			same++
 		}
-		add(arg.Mods&^prog.OpSelHi != 0, "modifiers", j, func(in *prog.Inst) { in.Args[j].Mods = plain })
+		add(arg.Mods != plain, "modifiers", j, func(in *prog.Inst) { in.Args[j].Mods = plain })
 		add(arg.Sel != prog.Dword, "selection", j, func(in *prog.Inst) { in.Args[j].Sel = prog.Dword })
 	}
-	add(same > 1 && in.Args[0].Mods&^prog.OpSelHi != 0, "modifiers", -1, func(in *prog.Inst) {
+	add(same > 1 && in.Args[0].Mods != plain, "modifiers", -1, func(in *prog.Inst) {
 		for j := range in.Args {
 			in.Args[j].Mods = plain
 		}

@@ -31,6 +31,21 @@ func (t Trial) Reason() string {
 	return t.Outcome.Reason
 }
 
+// Stack returns the offsets in LLVM's stack dump, which tell the crashes of one build apart.
+func (t Trial) Stack() string {
+	var offsets strings.Builder
+	for line := range strings.Lines(t.Output.Message) {
+		if _, address, ok := strings.Cut(line, " 0x0000"); ok && len(address) >= 12 && t.Outcome.Verdict == result.Crash {
+			offsets.WriteString(address[:12])
+		}
+	}
+	return offsets.String()
+}
+
+func (t Trial) failsLike(other Trial) bool {
+	return t.Outcome.Verdict == other.Outcome.Verdict && t.Reason() == other.Reason() && t.Stack() == other.Stack()
+}
+
 // Slice returns both sides of a miscompile with only what feeds the first wrong value. It asks neither the subject nor
 // the oracle. Other trials are returned as they are.
 func Slice(t Trial) (before, after *prog.Func) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/difftest/difftest/harness/internal/cause"
@@ -72,18 +71,12 @@ type group struct {
 func (t *Triage) Group(ctx context.Context, judge *oracle.Judge, cases []Case) ([]Finding, error) {
 	groups := t.bucket(cases)
 	reducer := reduce.Reducer{Subject: t.subject, Judge: judge, Packed: !t.options.Each}
-	if err := t.advance(ctx, groups, reducer.Shrink); err != nil {
+	if err := t.shrink(ctx, reducer, groups); err != nil {
 		return nil, err
 	}
-	groups = byCause(groups)
+	groups = t.byCause(groups)
 	news := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return t.isShown(g.cause.ID(), cases[g.members[0]].Index) })
-	polish := func(ctx context.Context, trials []reduce.Trial) ([]reduce.Trial, error) {
-		return reducer.Polish(ctx, trials, func(a, b reduce.Trial) bool { return causeOf(a) == causeOf(b) })
-	}
-	if err := t.advance(ctx, news, polish); err != nil {
-		return nil, err
-	}
-	if err := t.confirm(ctx, reducer, news, cases); err != nil {
+	if err := t.polish(ctx, reducer, news, cases); err != nil {
 		return nil, err
 	}
 	findings := make([]Finding, len(groups))
@@ -112,8 +105,8 @@ func (t *Triage) bucket(cases []Case) []*group {
 	for _, i := range order {
 		trial := cases[i].trial()
 		k := key{cause: cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())}
-		if trial.Outcome.Verdict.Fails(false) {
-			k.detail = cause.Bucket(reduce.Slice(trial)) + stackOf(trial.Output.Message)
+		if k.detail = trial.Stack(); trial.Outcome.Verdict == result.Miscompile {
+			k.detail = cause.Bucket(reduce.Slice(trial))
 		}
 		g := buckets[k]
 		if g == nil || t.options.Each {
@@ -125,53 +118,61 @@ func (t *Triage) bucket(cases []Case) []*group {
 	return groups
 }
 
-// advance takes the groups that are worth reducing through one stage of reduction.
-func (t *Triage) advance(ctx context.Context, groups []*group, stage func(context.Context, []reduce.Trial) ([]reduce.Trial, error)) error {
-	var chosen []*group
-	var trials []reduce.Trial
+// shrink reduces the groups as far as it takes to name their causes.
+func (t *Triage) shrink(ctx context.Context, reducer reduce.Reducer, groups []*group) (err error) {
+	if !t.options.Reduce {
+		return nil
+	}
+	certain := func(trial reduce.Trial) bool { return cause.Certain(reduce.Slice(trial)) }
+	var uncertain []*group
 	for _, g := range groups {
-		// Each candidate that hangs would cost a whole timeout.
-		if verdict := g.trial.Outcome.Verdict; t.options.Reduce && verdict.Fails(t.options.Strict) && verdict != result.Timeout {
-			chosen, trials = append(chosen, g), append(trials, g.trial)
+		switch verdict := g.trial.Outcome.Verdict; {
+		case verdict == result.Miscompile && !certain(g.trial):
+			uncertain = append(uncertain, g)
+		case verdict == result.Crash:
+			if g.trial, err = reducer.Locate(ctx, g.trial); err != nil {
+				return err
+			}
 		}
 	}
-	trials, err := stage(ctx, trials)
-	if err != nil {
-		return err
+	trials, err := reducer.Shrink(ctx, trialsOf(uncertain), certain)
+	for i, trial := range trials {
+		uncertain[i].trial = trial
 	}
-	for i, g := range chosen {
-		g.trial, g.reduced = trials[i], true
-	}
-	return nil
+	return err
 }
 
-// confirm runs each reduced case alone. One that fails only among neighbours gives way to the case as it came.
-func (t *Triage) confirm(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return !g.reduced })
-	funcs := make([]*prog.Func, len(groups))
-	for i, g := range groups {
-		funcs[i] = g.trial.Before
-	}
-	trials, err := reducer.Alone(ctx, funcs)
-	if err != nil {
-		return err
-	}
-	for i, g := range groups {
-		if g.reduced = trials[i].Outcome.Verdict == g.cause.Verdict; g.reduced {
-			g.trial = trials[i]
+// polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
+func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
+	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+		// Each candidate that hangs would cost a whole timeout.
+		return !t.options.Reduce || !g.cause.Verdict.Fails(t.options.Strict) || g.cause.Verdict == result.Timeout
+	})
+	trials, err := reducer.Polish(ctx, trialsOf(groups), func(a, b reduce.Trial) bool { return t.causeOf(a) == t.causeOf(b) })
+	for i, trial := range trials {
+		if g := groups[i]; trial != nil {
+			g.trial, g.reduced = *trial, true
 		} else {
 			g.trial = cases[g.members[0]].trial()
 		}
 	}
-	return nil
+	return err
+}
+
+func trialsOf(groups []*group) []reduce.Trial {
+	trials := make([]reduce.Trial, len(groups))
+	for i, g := range groups {
+		trials[i] = g.trial
+	}
+	return trials
 }
 
 // byCause names the groups and joins those with one name.
-func byCause(groups []*group) []*group {
+func (t *Triage) byCause(groups []*group) []*group {
 	var joined []*group
 	named := map[cause.Cause]*group{}
 	for _, g := range groups {
-		g.cause = causeOf(g.trial)
+		g.cause = t.causeOf(g.trial)
 		if earlier := named[g.cause]; earlier != nil {
 			earlier.members = append(earlier.members, g.members...)
 			continue
@@ -181,24 +182,18 @@ func byCause(groups []*group) []*group {
 	return joined
 }
 
-func causeOf(t reduce.Trial) cause.Cause {
-	if verdict := t.Outcome.Verdict; !verdict.Fails(false) || verdict == result.Timeout {
-		return cause.ForReason(t.Before, verdict, t.Reason())
+func (t *Triage) causeOf(trial reduce.Trial) cause.Cause {
+	c := cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())
+	switch {
+	case c.Verdict == result.Miscompile:
+		c = cause.Of(reduce.Slice(trial))
+	case c.Verdict == result.Crash && t.options.Reduce:
+		c = cause.OfCrash(trial.Before, c.Reason)
 	}
-	before, after := reduce.Slice(t)
-	return cause.Of(before, after, t.Outcome.Verdict, t.Reason())
-}
-
-// stackOf returns the offsets in LLVM's stack dump, which tell the crashes of one build apart.
-func stackOf(message string) string {
-	var offsets strings.Builder
-	for line := range strings.Lines(message) {
-		// Addresses change from run to run, but not within a page.
-		if _, address, ok := strings.Cut(line, " 0x0000"); ok && len(address) >= 12 {
-			offsets.WriteString(address[9:12])
-		}
+	if t.subject.Name() == result.EngineName {
+		c.Pass = result.EngineName // it folds alike whatever pass a case aims at
 	}
-	return offsets.String()
+	return c
 }
 
 func (c Case) trial() reduce.Trial {
