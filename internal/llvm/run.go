@@ -76,9 +76,9 @@ func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packed bool, ar
 // or -1. Cases of one Class take one process.
 func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Result, error) {
 	results := make([]Result, len(cases))
-	var b *batch
+
 	for _, members := range byClass(cases) {
-		b = t.newBatch(cases, results, new(prog.Arena))
+		b := t.newBatch(cases, results, new(prog.Arena))
 		if b.firstOnly = true; t.Tool(cases[members[0]].Lang) == "" {
 			continue
 		}
@@ -90,8 +90,7 @@ func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, 
 	if i < 0 {
 		return -1, Result{}, nil
 	}
-	err := b.fetchInvalid(ctx, []int{i})
-	return i, results[i], err
+	return i, results[i], nil
 }
 
 // fails reports whether the status is the tool's fault.

@@ -73,18 +73,18 @@ const allConstant = "constant operands"
 
 // irNeeds are in order of how much they say about a cause.
 var irNeeds = []trait{
-	{"an undef operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef }))},
-	{"a poison operand", inTouched(scalar(func(o prog.Operand) bool { return o.Kind == prog.Poison }))},
+	{"an undef operand", inCulprit(scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef }))},
 	{"a chain of them", chained},
-	{"a wide exponent", inTouched(exponent(func(bits int) bool { return bits > 32 }))},
-	{"a narrow exponent", inTouched(exponent(func(bits int) bool { return bits < 32 }))},
-	{"strictfp", inTouched(flagged(prog.StrictCall))},
-	{allConstant, constantOperands},
+	{"a wide exponent", inCulprit(exponent(func(bits int) bool { return bits > 32 }))},
+	{"a narrow exponent", inCulprit(exponent(func(bits int) bool { return bits < 32 }))},
+	{allConstant, inCulprit(func(_ *prog.Func, in *prog.Inst) bool { return !slices.ContainsFunc(in.Args, prog.Operand.IsReg) })},
 	{"flushed denormals", flushes},
-	{"a NaN operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
-	{"an infinite operand", inTouched(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
-	{"fast-math flags", inTouched(flagged(prog.FastMath))},
-	{"a user of its result", used},
+	{"a NaN operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
+	{"an infinite operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
+}
+
+func inCulprit(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
+	return func(d *diff) bool { return fact(d.before, culpritIR(d)) }
 }
 
 // scalar is operand, looking inside vector constants too.
@@ -122,29 +122,19 @@ func exponent(width func(bits int) bool) func(*prog.Func, *prog.Inst) bool {
 	}
 }
 
-func constantOperands(d *diff) bool {
-	culprit := culpritIR(d)
-	return culprit != nil && !slices.ContainsFunc(culprit.Args, prog.Operand.IsReg)
-}
-
+// chained holds if the culprit was merged with another of its class that feeds it.
 func chained(d *diff) bool {
 	culprit := culpritIR(d)
-	return slices.ContainsFunc(d.touched, func(source *prog.Inst) bool {
-		return irClass(source) == irClass(culprit) && usedBy(d, source, func(user *prog.Inst) bool { return user == culprit })
-	})
-}
-
-func used(d *diff) bool {
-	return usedBy(d, culpritIR(d), func(user *prog.Inst) bool { return irRank(user) > 0 && user.Info().Meaning != "extractvalue" })
-}
-
-// usedBy reports whether an instruction of the given sort reads the result of source.
-func usedBy(d *diff, source *prog.Inst, sort func(*prog.Inst) bool) bool {
+	alike := func(in *prog.Inst) bool { return irClass(in) == irClass(culprit) }
+	left := 0
+	for i := range d.after.Insts {
+		if alike(&d.after.Insts[i]) {
+			left++
+		}
+	}
 	for i := range d.before.Insts {
-		for _, feed := range d.flow.Feeds(i) {
-			if &d.before.Insts[feed] == source && sort(&d.before.Insts[i]) {
-				return true
-			}
+		if &d.before.Insts[i] == culprit && left < 2 {
+			return slices.ContainsFunc(d.flow.Feeds(i), func(source int32) bool { return alike(&d.before.Insts[source]) })
 		}
 	}
 	return false

@@ -17,16 +17,18 @@ func mirSuspects(d *diff) suspects {
 	}
 	if len(s.changes) == 0 {
 		s.changes, s.needs = []string{"folded"}, append(s.needs, holding(operandNeeds, d)...)
+	} else {
+		s.classes = append([]string{anyClass}, s.classes...) // the change says more than the class
 	}
-	s.certain = len(s.classes) <= 1 && len(s.changes) == 1 && len(s.needs) == 0
+	s.certain = len(classes(d.gone, mirClass)) <= 1 && len(s.changes) == 1 && len(s.needs) == 0
 	if d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })) {
 		s.classes, s.certain = append([]string{"use of a frame index"}, s.classes...), false
 	}
-	if len(s.classes) == 0 {
-		s.classes = []string{"instruction"}
-	}
+	s.classes = append(s.classes, anyClass)
 	return s
 }
+
+const anyClass = "instruction"
 
 // mirClass is empty for instructions that only carry values about.
 func mirClass(in *prog.Inst) string {
@@ -111,4 +113,3 @@ func adds(sort func(*prog.Info) bool) func(*diff) bool {
 	property := func(in *prog.Inst) bool { return sort(in.Info()) }
 	return func(d *diff) bool { return slices.ContainsFunc(d.added, property) || gains(property)(d) }
 }
-

@@ -10,11 +10,12 @@ import (
 // constants holds, by instruction, the first result of those that depend on no input: a word for each IR scalar or MIR dword.
 type constants map[int][]uint64
 
-// findConstants leaves out what the oracle knows only by algebra, such as x & 0: the subject may not know it.
+// findConstants leaves out what the oracle knows of MIR only by algebra, such as x & 0. InstCombine knows that too,
+// but a MIR pass would be handed a constant that it never had.
 func findConstants(judge *oracle.Judge, b *base) constants {
 	known, closed := constants{}, make([]bool, len(b.Insts))
 	for i := range b.Insts {
-		closed[i] = isClosed(b, i, closed)
+		closed[i] = b.Lang == prog.IR || isClosed(b, i, closed)
 	}
 	if !slices.Contains(closed, true) {
 		return known

@@ -66,56 +66,6 @@ func sccIsRead(rest []prog.Inst) bool {
 	return false
 }
 
-// eachMask visits the operands that hold one bit a lane.
-func eachMask(f *prog.Func, visit func(*prog.Operand)) {
-	for i := range f.Insts {
-		in := &f.Insts[i]
-		for j, slot := range in.Info().Results {
-			if slot.Number == prog.LaneMask {
-				visit(&in.Defs[j])
-			}
-		}
-		for j, slot := range in.Info().Sources {
-			if slot.Number == prog.LaneMask {
-				visit(&in.Args[j])
-			}
-		}
-	}
-}
-
-func isLaneMask(f *prog.Func, o prog.Operand) bool {
-	found := false
-	eachMask(f, func(mask *prog.Operand) { found = found || sameRegister(*mask, o) })
-	return found
-}
-
-// moves give a function for another processor, or nil where that would be no plainer. The last leaves it where it is.
-var moves = []func(*prog.Func) *prog.Func{
-	func(f *prog.Func) *prog.Func { return retarget(f, prog.GFX900) },
-	func(f *prog.Func) *prog.Func { return retarget(f, prog.GFX1010) },
-	func(f *prog.Func) *prog.Func { return f },
-}
-
-// retarget widens the lane masks too, if the wave grows.
-func retarget(original *prog.Func, cpu prog.CPU) *prog.Func {
-	old, target := original.Target, prog.DefaultTarget(cpu)
-	if cpu > old.CPU || target == old {
-		return nil
-	}
-	f := original.Clone()
-	if f.Target = target; f.Lang == prog.IR || target.Wave <= old.Wave {
-		return f
-	}
-	eachMask(f, func(o *prog.Operand) {
-		if o.Kind == prog.Virtual {
-			f.Values[o.ID].Class = prog.SReg64XExec
-		} else if o.Reg == old.VCC() {
-			o.Reg = target.VCC()
-		}
-	})
-	return f
-}
-
 func dropMarks(f *prog.Func) {
 	eachOperand(f, func(o *prog.Operand) { o.Marks &= prog.MarkUndef | prog.MarkDef | prog.MarkEarlyClobber })
 }

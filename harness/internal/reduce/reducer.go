@@ -64,7 +64,7 @@ func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original,
 		var funcs []*prog.Func
 		var places []int
 		for i, s := range searches {
-			if f := move(s.best.Before); confirmed[i] == nil && f != nil && isValid(f) {
+			if f := move(s.best.Before); f != nil && confirmed[i] == nil {
 				funcs, places = append(funcs, f), append(places, i)
 			}
 		}

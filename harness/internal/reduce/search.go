@@ -25,6 +25,7 @@ type search struct {
 
 	base      *base
 	fallbacks []*prog.Func // best first: from the base down to the best case so far
+	secondBet *prog.Func   // what to try if the first round gains nothing
 	singles   []candidate
 	tried     map[uint64]*Trial // by fingerprint; nil for a candidate that lost the failure
 	seed      maphash.Seed
@@ -40,13 +41,18 @@ func newSearch(t Trial, editsOf func(*base) []edit, accepts func(Trial) bool) *s
 	s := &search{best: t, editsOf: editsOf, accepts: accepts, tried: map[uint64]*Trial{}, seed: maphash.MakeSeed()}
 	s.tried[s.fingerprint(t.Before)] = &t
 	slice, _ := Slice(t)
+	// Cases of one processor share a process, so the first bet is that the processor does not matter.
+	if moved := cmp.Or(validOn(slice, prog.GFX900), validOn(slice, prog.GFX1010)); moved != nil {
+		s.secondBet = slice
+		slice = moved
+	}
 	s.plan(slice)
 	return s
 }
 
 // plan prepares a round whose bet is the first of the fallbacks that is valid.
 func (s *search) plan(fallbacks ...*prog.Func) {
-	s.fallbacks = append(slices.DeleteFunc(fallbacks, func(f *prog.Func) bool { return !s.allowed(f) }), s.best.Before)
+	s.fallbacks = append(slices.DeleteFunc(fallbacks, func(f *prog.Func) bool { return f == nil || !s.allowed(f) }), s.best.Before)
 	s.base, s.singles = newBase(s.fallbacks[0]), nil
 	edits, same := s.editsOf(s.base), s.fingerprint(s.base.Func)
 	if s.best.Output.Settled {
@@ -66,7 +72,9 @@ func (s *search) allowed(f *prog.Func) bool {
 	return isValid(f) && undefined(f) <= undefined(s.best.Before)
 }
 
-func isValid(f *prog.Func) bool { return prog.Validate(f) == nil && syntax.Spellable(f, f.Release) == nil }
+func isValid(f *prog.Func) bool {
+	return prog.Validate(f) == nil && syntax.Spellable(f, f.Release) == nil
+}
 
 // untried returns the programs of this round whose verdict is not known, the most promising first.
 func (s *search) untried() []*prog.Func {
@@ -114,6 +122,8 @@ func (s *search) advance() {
 			s.best = *t
 		}
 	}
+	secondBet := s.secondBet
+	s.secondBet = nil
 	if len(passed) > 0 {
 		s.plan(s.combinations(passed)...)
 		return
@@ -121,7 +131,7 @@ func (s *search) advance() {
 	for i, f := range s.fallbacks {
 		if t := s.tried[s.fingerprint(f)]; t != nil {
 			if s.best, s.done = *t, i == 0; !s.done {
-				s.plan()
+				s.plan(secondBet)
 			}
 			return
 		}

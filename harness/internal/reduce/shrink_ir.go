@@ -22,7 +22,7 @@ func irEdits(b *base, i int, known constants) []edit {
 			replaceBy(func(d *draft) prog.Operand { return d.parameter(def.Type, feedsUniform(b, def.ID)) })
 		}
 		for _, arg := range in.Args {
-			if arg.Type == def.Type && arg.Kind == prog.Virtual {
+			if arg.Type == def.Type {
 				replaceBy(func(*draft) prog.Operand { return arg })
 			}
 		}

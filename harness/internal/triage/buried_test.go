@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -42,7 +43,7 @@ func failing(t *testing.T, s subject.Subject, funcs ...*prog.Func) []Case {
 	for i, f := range funcs {
 		c := Case{Index: i, Before: f, Output: outputs[i], Outcome: subject.Judge(judge, f, outputs[i])}
 		if !c.Outcome.Verdict.Fails(false) {
-			t.Fatalf("%+v for\n%s", c.Outcome, syntax.Print(funcs[i:i+1], f.Release))
+			t.Fatalf("%+v for\n%.2000s", c.Outcome, syntax.Print(funcs[i:i+1], f.Release))
 		}
 		cases = append(cases, c)
 	}
@@ -83,9 +84,9 @@ func badReleases(t *testing.T, text string) []int {
 	return bad
 }
 
-// bury adds n instructions that have nothing to do with f: most before and after its code, and one between each two of
-// its own. Some are dead, and some are observed beside f's results.
-func bury(f *prog.Func, n int, random *rand.Rand) *prog.Func {
+// bury adds n instructions that have nothing to do with f: so many behind its code, one after each of its own
+// instructions, and the rest in front. Some are dead, and some are observed beside f's results.
+func bury(f *prog.Func, n, behind int, random *rand.Rand) *prog.Func {
 
 	f = f.Clone()
 	own := f.Insts
@@ -116,12 +117,12 @@ func bury(f *prog.Func, n int, random *rand.Rand) *prog.Func {
 		}
 	}
 	code, last := own[:len(own)-1], own[len(own)-1]
-	noise(n / 2)
+	noise(n - behind - len(code))
 	for _, in := range code {
 		f.Insts = append(f.Insts, in)
 		noise(1)
 	}
-	noise(n - n/2 - len(code))
+	noise(behind)
 	observed := []prog.Operand{values[len(values)-1], values[len(values)-9]}
 	if f.Lang == prog.IR {
 		f.Insts = append(f.Insts, prog.Inst{Op: prog.MustOp("sink"), Args: observed})
@@ -148,8 +149,13 @@ func TestBuriedCasesReduce(t *testing.T) {
 			bad := badReleases(t, string(text))
 			s := build(t, bad[len(bad)-1])
 			plain := read(t, path, string(text), s.Release())
+			behind := unrelated / 2
+			if strings.Contains(string(text), "V_ADD_CO_U32") {
+				behind = 8 // LLVM gives up on whether VCC is live unless the block ends soon
+			}
+			buried := bury(plain, unrelated, behind, rand.New(rand.NewPCG(1, 2)))
 			start := s.Tools.Runs()
-			found := grouped(t, s, Options{Reduce: true, Each: true}, failing(t, s, bury(plain, unrelated, rand.New(rand.NewPCG(1, 2)))))[0]
+			found := grouped(t, s, Options{Reduce: true, Each: true}, failing(t, s, buried))[0]
 			runs := s.Tools.Runs() - start
 			t.Logf("%d instructions for %d, in %d runs", len(found.Func.Insts), len(plain.Insts), runs)
 			if !found.Reduced || len(found.Func.Insts) > len(plain.Insts)+slack || runs > maxRuns {
