@@ -70,8 +70,9 @@ func scratchInstances(su *suite, r *rule) {
 					d.LiveIns = append(d.LiveIns, descriptor, other, stackPtr)
 					d.Stack = []prog.StackObject{{Size: 16, Align: 4}, {Size: 4096, Align: 4}}
 					address := d.move(opVMov32, prog.Operand{Kind: prog.Frame, ID: su.random.Int32N(2)})
-					args := make([]prog.Operand, len(form.info.Sources)-scratchAddress)
-					args = append(args, address, prog.Register(used), soffset, prog.Immediate(pick(su, []int64{0, 4, 4092})))
+					args := make([]prog.Operand, len(form.info.Sources))
+					offset := prog.Immediate(pick(su, []int64{0, 4, 4092}))
+					copy(args[len(args)-scratchAddress:], []prog.Operand{address, prog.Register(used), soffset, offset})
 					su.add(d.finish(form, args...))
 				}
 			}

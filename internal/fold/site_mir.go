@@ -45,9 +45,9 @@ func (s *site) commit() bool {
 		return false
 	}
 	s.usage.count(s.in, -1)
-	args := append(s.in.Args[:0], s.trial.Args...)
+	own := s.in.Args[:0]
 	*s.in = s.trial
-	s.in.Args, s.info = args, s.in.Info()
+	s.in.Args, s.info = append(own, s.trial.Args...), s.in.Info()
 	s.usage.count(s.in, +1)
 	return true
 }
