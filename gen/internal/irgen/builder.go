@@ -48,8 +48,8 @@ func New(d choice.Dice) *Builder { return &Builder{Dice: d} }
 func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus rows.Focus) {
 	b.start(f, arena)
 	core := b.catalog.cores[family.index].Draw(b.Dice)
-	if b.with.probed && len(core.op.Sources) > 1 { // most is inferred through functions of one operand
-		core = b.catalog.cores[family.index].Draw(b.Dice)
+	if probed := &b.catalog.probedCores[family.index]; b.with.probed && !probed.Empty() {
+		core = probed.Draw(b.Dice)
 	}
 	if core.op.Op == opConstrained && !f.Strict {
 		core = b.catalog.byOp[opAMDGPULdexp].Draw(b.Dice)
@@ -91,8 +91,8 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena) {
 		attributes: b.OneIn(5),
 		poisonous:  b.OneIn(5),
 	}
-	if b.OneIn(5) {
-		b.with.probed, b.with.constants, b.with.attributes, b.with.undef = true, 8, b.OneIn(2), false
+	if b.OneIn(4) {
+		b.with.probed, b.with.constants, b.with.attributes, b.with.undef = true, 14, !b.OneIn(3), false
 	}
 	if b.OneIn(10) {
 		b.with.lanes = choice.Of[uint8](b.Dice, 2, 2, 2, 3, 4)

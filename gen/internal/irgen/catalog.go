@@ -29,8 +29,8 @@ type byScalar [prog.Pointer + 1]choice.Urn[signature]
 // catalog holds the signatures that one release has for one target. It is read-only.
 type catalog struct {
 	byOp []choice.Urn[signature]
-	// cores are what each family's cases are built around.
-	cores [familyCount]choice.Urn[signature]
+	// cores are what each family's cases are built around; probedCores are for cases that end in a probe.
+	cores, probedCores [familyCount]choice.Urn[signature]
 	// makers and users are by result and by source; the core ones hold only target intrinsics.
 	makers, users, coreMakers, coreUsers byScalar
 	// probes are the users that test a value against a constant.
@@ -56,7 +56,13 @@ var userWeights = map[string]int{
 }
 
 // probeWeights are by meaning.
-var probeWeights = map[string]int{"class": 3, "cmp": 3, "ir.icmp": 2, "and": 1}
+var probeWeights = map[string]int{"class": 4, "cmp": 3, "ir.icmp": 2, "and": 1}
+
+// probedWeights favour the meanings through which a compiler can infer the most. Others have 1.
+var probedWeights = map[string]int{
+	"rcp": 10, "rsq": 10, "log": 10, "exp": 5, "sqrt": 4, "canonicalize": 4, "frexp": 3, "fract": 3, "fmed3": 2,
+	"mbcnt_lo": 4, "mbcnt_hi": 4,
+}
 
 // coreWeights favour the meanings that have the most folds. Others have 1.
 var coreWeights = map[string]int{
@@ -169,6 +175,9 @@ func (c *catalog) add(s signature, share int) {
 		makerWeight, userWeight = coreWeights[op.Meaning], coreWeights[op.Meaning]
 		makers, users = &c.coreMakers, &c.coreUsers
 		c.cores[family].Add(s, share*max(makerWeight, 1)*max(len(op.U), 1))
+		if len(op.Results) > 0 && s.typeOf(op.Results[0], 0).Elem != 1 {
+			c.probedCores[family].Add(s, share*max(probedWeights[op.Meaning], 1))
+		}
 	}
 	if op.Op == opConstrained { // it needs a strictfp function, and stands in for ldexp there
 		return

@@ -28,7 +28,7 @@ const (
 var families = []Family{
 	{"exp", 2, exportFamily, 2},
 	{"ldexp", 9, ldexpFamily, 12},
-	{"float-intrinsic", 16, floatFamily, 5},
+	{"float-intrinsic", 19, floatFamily, 5},
 	{"integer-intrinsic", 3, integerFamily, 0},
 	{"wave", 6, waveFamily, 2},
 }

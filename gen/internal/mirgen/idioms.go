@@ -269,16 +269,15 @@ func (b *Builder) shuffle() prog.Operand {
 func (b *Builder) rotate() prog.Operand {
 	s := shape{choice.Of(b.Dice, 1, 1, 1, 1, 2, 2, 2, 4), !b.OneIn(12)}
 	regs := [...]prog.Operand{b.fresh(s), b.fresh(s), b.fresh(s)}
-	if b.OneIn(8) {
+	if b.OneIn(5) {
 		regs[b.Below(3)] = b.overlapping(s)
-	} else if i := b.Between(1, 2); s.vector && s.dwords > 1 && b.OneIn(2) { // tuples may overlap in part
-		regs[i].Reg.First = regs[i-1].Reg.First + uint16(b.Between(1, s.dwords-1))
 	}
 	x, y, temporary := regs[0], regs[1], regs[2]
 	if b.OneIn(2) {
 		x, y = y, x
 	}
 	step := func(dst, src prog.Operand) {
+		dst, src = b.sameOrShifted(dst), b.sameOrShifted(src)
 		switch {
 		case b.OneIn(24):
 			b.moveTo(b.overlapping(s), src)
@@ -295,6 +294,14 @@ func (b *Builder) rotate() prog.Operand {
 	step(x, y)
 	step(y, temporary)
 	return y
+}
+
+// sameOrShifted returns a physical tuple of VGPRs, or one that overlaps it in part.
+func (b *Builder) sameOrShifted(o prog.Operand) prog.Operand {
+	if o.Reg.IsVector() && o.Reg.Count > 1 && b.OneIn(6) {
+		o.Reg.First = max(o.Reg.First+1-2*uint16(b.Below(2)), prog.UnitVGPR)
+	}
+	return o
 }
 
 // test compares a scalar result with a constant, and selects by the outcome.
