@@ -35,6 +35,7 @@ type Builder struct {
 // a fold which one of them blocks still meets the others.
 type features struct {
 	subregs   bool // parts of tuples as operands
+	halves    bool // constants are halves of 64-bit moves, with little else in the way
 	detours   bool // values pass through copies and tuples
 	modifiers bool
 	sdwa      bool
@@ -75,7 +76,7 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus r
 	b.inputs, b.entry, b.results = b.inputs[:0], b.entry[:0], b.results[:0]
 	b.constants.Forget()
 	b.with = features{
-		subregs:   b.Percent(30),
+		subregs:   b.Percent(26),
 		detours:   b.Percent(25),
 		modifiers: b.Percent(40),
 		sdwa:      b.Percent(family.sdwa),
@@ -85,6 +86,9 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus r
 		kills:     b.OneIn(10),
 		siblings:  b.OneIn(8),
 		direct:    family.direct[b.Below(len(family.direct))],
+	}
+	if !f.Allocated && b.OneIn(9) {
+		b.with = features{halves: true, sdwa: b.with.sdwa, siblings: b.with.siblings}
 	}
 }
 

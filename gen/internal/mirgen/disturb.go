@@ -1,6 +1,8 @@
 package mirgen
 
 import (
+	"slices"
+
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -14,6 +16,9 @@ func (b *Builder) disturb(family *Family) {
 	}
 	if b.Percent(family.scc) {
 		b.watchSCC()
+	}
+	if b.OneIn(6) && slices.ContainsFunc(b.f.Insts, usesMask) {
+		b.at(b.Below(len(b.f.Insts)), (*Builder).overwriteVCC)
 	}
 	if b.OneIn(8) {
 		b.at(b.between(), (*Builder).intrude)
@@ -98,6 +103,14 @@ func (b *Builder) overwrite(r prog.Operand) {
 	}
 }
 
+func (b *Builder) overwriteVCC() { b.overwrite(b.wholeOrHalf(prog.Register(b.f.Target.VCC()))) }
+
+// usesMask reports whether a shorter form of the instruction would need VCC.
+func usesMask(in prog.Inst) bool {
+	isMask := func(s prog.Slot) bool { return s.Number == prog.LaneMask }
+	return slices.ContainsFunc(in.Info().Results, isMask) || slices.ContainsFunc(in.Info().Sources, isMask)
+}
+
 // watchSCC reads the SCC that some instruction leaves, where an older one could be mistaken for it.
 func (b *Builder) watchSCC() {
 	n := len(b.f.Insts)
@@ -118,9 +131,9 @@ func (b *Builder) watchSCC() {
 // intrude emits one instruction that writes or reads what its neighbours may rely on.
 func (b *Builder) intrude() {
 	physical := b.f.Allocated || b.with.physical
-	switch b.Weighted(3, 2, 1, 3, 6*when(physical)) {
+	switch b.Weighted(1, 2, 1, 3, 6*when(physical)) {
 	case 0:
-		b.overwrite(b.wholeOrHalf(prog.Register(b.f.Target.VCC())))
+		b.overwriteVCC()
 	case 1:
 		b.produce(sccResultOp, shape{dwords: 1})
 	case 2:

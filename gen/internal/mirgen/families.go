@@ -91,10 +91,10 @@ var families = []Family{
 			weighted{(*Builder).addWide, 2}, weighted{(*Builder).choose, 1}, weighted{one(anyOp), 3}),
 	},
 	{
-		Name: "peephole", Pass: prog.Peephole, Weight: 9, CPUWeights: [4]int{3, 3, 2, 2},
-		direct: []int{0, 30, 70}, sdwa: 2, physical: 1, exec: 12, scc: 15,
+		Name: "peephole", Pass: prog.Peephole, Weight: 9, CPUWeights: [4]int{4, 2, 2, 2},
+		direct: []int{0, 40, 80}, sdwa: 2, physical: 1, exec: 12, scc: 15,
 		idioms: mix(
-			weighted{(*Builder).test, 8}, weighted{(*Builder).multiplyAdd, 6}, weighted{(*Builder).shuffle, 4},
+			weighted{(*Builder).test, 8}, weighted{(*Builder).multiplyAdd, 7}, weighted{(*Builder).shuffle, 4},
 			weighted{(*Builder).preserve, 2}),
 	},
 	{
@@ -102,7 +102,7 @@ var families = []Family{
 		direct: []int{40, 90, 100}, sdwa: 35, physical: 3, exec: 8,
 		idioms: mix(
 			weighted{(*Builder).narrowSource, 10}, weighted{(*Builder).narrowResult, 5}, weighted{(*Builder).pack, 4},
-			weighted{(*Builder).addWide, 1}),
+			weighted{(*Builder).addWide, 2}),
 	},
 }
 

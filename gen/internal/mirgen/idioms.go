@@ -171,17 +171,14 @@ func (b *Builder) addWide() prog.Operand {
 // multiplyAdd is a multiply-add in which any operand may be a literal.
 func (b *Builder) multiplyAdd() prog.Operand {
 	op := b.pick(multiplyAddOp)
-	direct := b.with.direct
 	var args [maxSources]prog.Operand
 	for i, s := range op.Sources {
-		if b.with.direct = direct; s.Role == prog.Constant || b.OneIn(2) {
+		if s.Role == prog.Constant || b.OneIn(2) {
 			args[i] = b.source(op, i)
-			continue
+		} else {
+			args[i] = b.constantFor(op, i)
 		}
-		b.with.direct = max(direct, 30)
-		args[i] = b.constantFor(op, i)
 	}
-	b.with.direct = direct
 	return b.emit(op, args[:len(op.Sources)]...)
 }
 

@@ -194,13 +194,15 @@ func (b *Builder) number(op *prog.Info, i int) uint64 {
 	switch {
 	case s.Packed || s.Bits == 16 && op.Is(prog.HasOpSel) && b.OneIn(2):
 		k = edge.Pair(b.Dice, s.IsFloat())
+	case s.Bits >= 16 && b.OneIn(8):
+		k = edge.Inline(b.Dice, int(s.Bits))
 	case s.Bits == 64 && b.OneIn(2): // a literal has 32 bits, and either half may take them
 		half := choice.Of(b.Dice, edge.Int(b.Dice, 32), edge.Float(b.Dice, 64)>>32, edge.Float(b.Dice, 32))
 		k = choice.Of(b.Dice, half, half, edge.SignExtend(half, 32), half<<32, half<<32|half)
 	case s.IsFloat():
 		k = edge.Float(b.Dice, int(s.Bits))
 	default:
-		k = edge.AimOf(op.Op, i).Draw(b.Dice, int(s.Bits), int(op.Sources[max(0, when(op.Is(prog.Reversed)))].Bits))
+		k = edge.AimOf(op.Op, i).Draw(b.Dice, int(s.Bits), int(op.Sources[when(op.Is(prog.Reversed))].Bits))
 	}
 	if s.Bits == 16 && !s.Packed && b.OneIn(3) { // the half that the operand should ignore
 		k |= choice.Of(b.Dice, edge.SignExtend(k, 16), k<<16, edge.Int(b.Dice, 16)<<16)
@@ -248,9 +250,13 @@ func (b *Builder) deliver(o prog.Operand, s shape) prog.Operand {
 // materialize returns a register that holds k, or the half next to k.
 func (b *Builder) materialize(k uint64, s shape) prog.Operand {
 	switch {
-	case s.dwords == 1 && b.with.subregs && b.Percent(55):
+	case s.dwords == 1 && (b.with.halves && !b.OneIn(4) || b.with.subregs && b.Percent(45)):
 		k &= edge.Mask(32)
-		wide := choice.Of(b.Dice, k, k, k, edge.SignExtend(k, 32), k<<32, k<<32|edge.Int(b.Dice, 32), edge.Int(b.Dice, 32)<<32|k)
+		wide := choice.Of(b.Dice, k, edge.SignExtend(k, 32), edge.Inline(b.Dice, 64), k)
+		if b.OneIn(3) {
+			other := edge.Int(b.Dice, 32)
+			wide = choice.Of(b.Dice, k<<32, k<<32|other, other<<32|k)
+		}
 		return b.anyPart(b.materializePair(wide, s.vector), 1)
 	case s.dwords == 2:
 		return b.materializePair(k, s.vector)
