@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -106,6 +107,27 @@ func TestAFaultCostsOnlyTheGuiltyCase(t *testing.T) {
 				t.Errorf("%d runs for one guilty case", tools.Runs())
 			}
 		})
+	}
+}
+
+func TestALoopThatNamesItsFunctionTakesFewRuns(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has a limit on processor time")
+	}
+	tools := fakeOpt(t, fmt.Sprintf(`name=$(echo "$in" | awk -F'[@(]' '/^define/ { name = $2 } /%d/ { print name; exit }')
+trap 'echo "Running pass P on function \"$name\"" >&2; exit 1' ABRT
+while :; do :; done`, guiltyConstant))
+	results, err := tools.RunPacked(t.Context(), adders(t, 300, 200), new(prog.Arena))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, r := range results {
+		if i == 200 && r.Status != TimedOut || i != 200 && r.Status != Done {
+			t.Errorf("case %d has status %d", i, r.Status)
+		}
+	}
+	if tools.Runs() > 7 {
+		t.Errorf("%d runs", tools.Runs())
 	}
 }
 

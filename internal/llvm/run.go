@@ -30,10 +30,6 @@ type Result struct {
 	Message string     // the tool's standard error
 }
 
-// maxPack is the most cases in one function. Passes get slower than linear from a few hundred on. Large MIR functions
-// have one run of the verifier name many guilty cases.
-var maxPack = [...]int{prog.IR: 64, prog.MIR: 192}
-
 // maxFunctions is the most functions for one process: llc holds about 150 KB for each until it exits.
 const maxFunctions = 1000
 
@@ -124,39 +120,4 @@ func byClass(cases []*prog.Func) []group {
 		lists[at] = append(lists[at], i)
 	}
 	return lists
-}
-
-// group is the positions of the cases that share one function.
-type group []int
-
-// pack puts cases of equal settings together.
-func pack(cases []*prog.Func, members group) (groups []group, unpackable group) {
-	open := map[prog.Setting]int{}
-	at := -1
-	for _, i := range members {
-		f := cases[i]
-		if f.Lang == prog.IR && !packableIR(f) {
-			unpackable = append(unpackable, i)
-			continue
-		}
-		known := at >= 0 && cases[groups[at][0]].Setting == f.Setting
-		if !known {
-			at, known = open[f.Setting]
-		}
-		if !known || len(groups[at]) == maxPack[f.Lang] {
-			at, groups = len(groups), append(groups, nil)
-			open[f.Setting] = at
-		}
-		groups[at] = append(groups[at], i)
-	}
-	return groups, unpackable
-}
-
-// apart returns a group for each case.
-func (g group) apart() []group {
-	groups := make([]group, len(g))
-	for i := range g {
-		groups[i] = g[i : i+1 : i+1]
-	}
-	return groups
 }
