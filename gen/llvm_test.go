@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/difftest/difftest/gen"
@@ -40,8 +41,8 @@ func TestLLVMAcceptsTheCases(t *testing.T) {
 		mustAccept(t, sample(t, options, 800), release, opt, "-S", "-passes=verify")
 
 		// A process serves one target, so the releases share the processors out.
-		cpu := prog.CPUs()[(release+2)%len(prog.CPUs())]
-		options.Only, options.CPUs = []string{"mir"}, cpu
+		cpus := slices.DeleteFunc(prog.CPUs(), func(cpu prog.CPU) bool { return cpu.Since() > release })
+		options.Only, options.CPUs = []string{"mir"}, cpus[release%len(cpus)]
 		byTarget := map[prog.Target][]*prog.Func{}
 		for _, f := range sample(t, options, 400) {
 			byTarget[f.Target] = append(byTarget[f.Target], f)

@@ -87,7 +87,7 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus r
 		siblings:  b.OneIn(8),
 		direct:    family.direct[b.Below(len(family.direct))],
 	}
-	if !f.Allocated && b.OneIn(9) {
+	if b.Percent(family.halves) {
 		b.with = features{halves: true, sdwa: b.with.sdwa, siblings: b.with.siblings}
 	}
 }

@@ -80,7 +80,7 @@ var members = [classCount]func(*prog.Info) int{
 		return when(writesVGPR(op) && (op.Results[0].Bits == 16 || hasSource(op, 16))) * max(len(op.Sources), 1)
 	},
 	multiplyAddOp: func(op *prog.Info) int {
-		return 8*means(op, "fma fmad")*when(op.Unit == prog.VALU && !hasSource(op, 64))*(1+3*when(op.Encs != 0)) +
+		return 8*(means(op, "fma")+4*means(op, "fmad"))*when(op.Unit == prog.VALU && !hasSource(op, 64))*(1+3*when(op.Encs != 0)) +
 			means(op, "fma fmad fma_legacy fmad_legacy")
 	},
 	carryOp: func(op *prog.Info) int { return when(hasCarry(op)) * (1 + 2*when(len(op.Sources) == 2)) },

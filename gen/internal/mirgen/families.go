@@ -18,8 +18,8 @@ type Family struct {
 	idioms    choice.Urn[idiom]
 	// direct lists percentages of constants that stand in their operand; a case takes one.
 	direct []int
-	// These are the percentages of cases with SDWA forms, physical operands, a write to EXEC, and one more reader of SCC.
-	sdwa, physical, exec, scc int
+	// These are the percentages of cases with the feature of that name, with a write to EXEC, and with one more reader of SCC.
+	sdwa, physical, halves, exec, scc int
 }
 
 // Families returns the MIR families. They must not be changed.
@@ -47,36 +47,36 @@ var (
 var families = []Family{
 	{
 		Name: "constant-fold", Pass: prog.FoldOperands, Weight: 9, CPUWeights: evenCPUs,
-		direct: viaMoves, sdwa: 4, physical: 6, exec: 8, scc: 30,
+		direct: viaMoves, sdwa: 4, physical: 6, halves: 8, exec: 8, scc: 30,
 		idioms: mix(weighted{one(logicOp), 14}, weighted{(*Builder).choose, 2}, weighted{(*Builder).widen, 5}),
 	},
 	{
 		Name: "immediate", Pass: prog.FoldOperands, Weight: 12, CPUWeights: evenCPUs,
-		direct: viaMoves, sdwa: 10, physical: 3, exec: 8, scc: 10,
+		direct: viaMoves, sdwa: 10, physical: 3, halves: 10, exec: 8, scc: 10,
 		idioms: mix(
 			weighted{one(anyOp), 10}, weighted{one(packedOp), 7}, weighted{one(wideSourceOp), 6}, weighted{one(halfOp), 6},
-			weighted{one(carryOp), 4}, weighted{(*Builder).multiplyAdd, 4}, weighted{(*Builder).addWide, 2}),
+			weighted{one(carryOp), 6}, weighted{(*Builder).multiplyAdd, 4}, weighted{(*Builder).addWide, 2}),
 	},
 	{
 		Name: "output-modifier", Pass: prog.FoldOperands, Weight: 8, CPUWeights: evenCPUs, flushes: true,
-		direct: []int{20, 80}, sdwa: 20, physical: 3, exec: 8,
+		direct: []int{20, 80}, sdwa: 20, physical: 3, halves: 6, exec: 8,
 		idioms: mix(weighted{(*Builder).clamp, 2}, weighted{(*Builder).scale, 3}),
 	},
 	{
 		Name: "frame-index", Pass: prog.FoldOperands, Weight: 3, CPUWeights: [4]int{4, 2, 2, 1},
-		direct: viaMoves, sdwa: 4, physical: 3, exec: 25, scc: 15,
+		direct: viaMoves, sdwa: 4, physical: 3, halves: 3, exec: 25, scc: 15,
 		idioms: mix(weighted{(*Builder).scratch, 1}, weighted{(*Builder).address, 1}),
 	},
 	{
 		Name: "copy", Pass: prog.FoldOperands, Weight: 5, CPUWeights: evenCPUs,
-		direct: viaMoves, sdwa: 6, physical: 4, exec: 25, scc: 5,
+		direct: viaMoves, sdwa: 6, physical: 4, halves: 12, exec: 25, scc: 5,
 		idioms: mix(
 			weighted{(*Builder).shuffle, 12}, weighted{(*Builder).readLane, 5}, weighted{(*Builder).preserve, 3},
 			weighted{(*Builder).export, 1}),
 	},
 	{
 		Name: "shrink", Pass: prog.Shrink, Weight: 5, CPUWeights: mostlyGFX9,
-		direct: []int{0, 20, 60}, sdwa: 2, physical: 8, exec: 8, scc: 10,
+		direct: []int{0, 20, 60}, sdwa: 2, physical: 8, halves: 15, exec: 8, scc: 10,
 		idioms: mix(
 			weighted{one(shrinkableOp), 14}, weighted{one(vectorCompareOp), 2}, weighted{one(wideSourceOp), 2},
 			weighted{(*Builder).addWide, 2}, weighted{(*Builder).choose, 1}, weighted{(*Builder).multiplyAdd, 1},
@@ -92,14 +92,14 @@ var families = []Family{
 	},
 	{
 		Name: "peephole", Pass: prog.Peephole, Weight: 9, CPUWeights: [4]int{4, 2, 2, 2},
-		direct: []int{0, 40, 80}, sdwa: 2, physical: 1, exec: 12, scc: 15,
+		direct: []int{0, 40, 80}, sdwa: 2, physical: 1, halves: 25, exec: 12, scc: 15,
 		idioms: mix(
 			weighted{(*Builder).test, 8}, weighted{(*Builder).multiplyAdd, 7}, weighted{(*Builder).shuffle, 4},
 			weighted{(*Builder).preserve, 2}),
 	},
 	{
 		Name: "sdwa", Pass: prog.PeepholeSDWA, Weight: 9, CPUWeights: [4]int{2, 1, 1, 0},
-		direct: []int{40, 90, 100}, sdwa: 35, physical: 3, exec: 8,
+		direct: []int{40, 90, 100}, sdwa: 35, physical: 3, halves: 8, exec: 8,
 		idioms: mix(
 			weighted{(*Builder).narrowSource, 10}, weighted{(*Builder).narrowResult, 5}, weighted{(*Builder).pack, 4},
 			weighted{(*Builder).addWide, 2}),

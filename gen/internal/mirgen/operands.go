@@ -250,9 +250,9 @@ func (b *Builder) deliver(o prog.Operand, s shape) prog.Operand {
 // materialize returns a register that holds k, or the half next to k.
 func (b *Builder) materialize(k uint64, s shape) prog.Operand {
 	switch {
-	case s.dwords == 1 && (b.with.halves && !b.OneIn(4) || b.with.subregs && b.Percent(45)):
+	case s.dwords == 1 && (b.with.halves && !b.OneIn(3) || b.with.subregs && b.Percent(45)):
 		k &= edge.Mask(32)
-		wide := choice.Of(b.Dice, k, edge.SignExtend(k, 32), edge.Inline(b.Dice, 64), k)
+		wide := choice.Of(b.Dice, k, k, edge.SignExtend(k, 32), edge.Inline(b.Dice, 64), edge.Inline(b.Dice, 64))
 		if b.OneIn(3) {
 			other := edge.Int(b.Dice, 32)
 			wide = choice.Of(b.Dice, k<<32, k<<32|other, other<<32|k)
@@ -272,7 +272,7 @@ func (b *Builder) move(o prog.Operand, s shape) prog.Operand {
 
 func (b *Builder) materializePair(k uint64, vector bool) prog.Operand {
 	oneMove := vector || b.has(opWideLiteral) || k <= edge.Mask(32) || prog.IsInline(k, 64)
-	if oneMove && !b.OneIn(4) {
+	if oneMove && (b.with.halves || !b.OneIn(4)) {
 		return b.move(b.immediate(k, 2), shape{2, vector})
 	}
 	low := b.move(b.immediate(k, 1), shape{1, vector})
