@@ -25,6 +25,8 @@ type Check struct {
 	Files []File
 	// Args are the flags that stand for CPUs, Passes and the like in the command that reruns a finding.
 	Args []string
+
+	patient bool // reduce hangs too
 }
 
 // Run checks the files. As with a campaign, there is a report on the work that was finished, if any was started.
@@ -53,7 +55,7 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 }
 
 func (c Check) newSession(subjects []subject.Subject, reduce bool) *session {
-	s := newSession(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict})
+	s := newSession(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
 	s.report.Check = true
 	return s
 }

@@ -32,7 +32,7 @@ func (e *NothingFailsError) Error() string {
 // Shrink returns the reduced finding with the id match, or for "" that of the first function that fails. others are
 // the ids of the remaining failures.
 func (c Check) Shrink(ctx context.Context, match string) (finding *result.Finding, others []string, err error) {
-	c.Reduce = true
+	c.Reduce, c.patient = true, true
 	report, err := c.Run(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -51,7 +51,7 @@ func (a *app) reduce(ctx context.Context, cmd *cli.Command) error {
 	}
 	a.warn("%s %s in %s: %s", f.Verdict, f.ID, f.Subject, f.Title)
 	if !f.Reduced {
-		a.warn("warning: this function is as it came, for a %s of this kind cannot be reduced", f.Verdict)
+		a.warn("warning: this function is as it came, for its reduced form did not fail again")
 	}
 	if len(others) > 0 {
 		a.warn("the file also fails as %s; -match picks one", strings.Join(others, ", "))

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -29,14 +30,20 @@ func compare(before, after *prog.Func) *diff {
 	// An instruction that the rewrite left dead is gone too, whether or not this release erases it.
 	left, right := indices(before, d.flow.Live), indices(after, flow.Live)
 	left, right = match(left, right, d.flow.Hash, flow.Hash, nil)
-	left, right = match(left, right, d.flow.Shape, flow.Shape, nil)
-	d.surround(left)
-	pair := func(i, j int) { d.edited = append(d.edited, edit{&before.Insts[i], &after.Insts[j]}) }
+	var touched []int
+	pair := func(i, j int) {
+		if d.flow.Shape[i] != flow.Shape[j] {
+			touched, d.edited = append(touched, i), append(d.edited, edit{&before.Insts[i], &after.Insts[j]})
+		}
+	}
 	left, right = match(left, right, operations(before, &d.flow), operations(after, &flow), pair)
+	left, right = match(left, right, d.flow.Shape, flow.Shape, nil)
 	left, right = match(left, right, operations(before, nil), operations(after, nil), pair)
 	for _, i := range left {
-		d.gone = append(d.gone, &before.Insts[i])
+		touched, d.gone = append(touched, i), append(d.gone, &before.Insts[i])
 	}
+	slices.Sort(touched)
+	d.surround(touched)
 	for _, j := range right {
 		d.added = append(d.added, &after.Insts[j])
 	}
@@ -107,10 +114,15 @@ type operation struct {
 func operations(f *prog.Func, flow *prog.Flow) []operation {
 	list := make([]operation, len(f.Insts))
 	for i := range f.Insts {
-		if list[i].meaning = f.Insts[i].Info().Meaning; flow != nil {
-			for _, source := range flow.Feeds(i) {
-				list[i].sources += flow.Hash[source]
-			}
+		list[i].meaning = strings.TrimSuffix(f.Insts[i].Info().Meaning, "rev") // commuting swaps the two forms
+		if flow == nil {
+			continue
+		}
+		for _, source := range flow.Feeds(i) {
+			list[i].sources += flow.Hash[source]
+		}
+		if list[i].sources == 0 {
+			list[i].sources = flow.Hash[i]
 		}
 	}
 	return list

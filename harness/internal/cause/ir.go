@@ -15,16 +15,17 @@ func irSuspects(d *diff) suspects {
 	if culprit == nil {
 		return s
 	}
-	rivals := slices.DeleteFunc(slices.Clone(d.touched), func(in *prog.Inst) bool { return in == culprit || irRank(in) < irRank(culprit) })
+	rivals := slices.DeleteFunc(slices.Clone(d.near), func(in *prog.Inst) bool { return in == culprit || irRank(in) < irRank(culprit) })
 	s.classes, s.needs = append([]string{irClass(culprit)}, classes(rivals, irClass)...), holding(irNeeds, d)
-	alone := !slices.ContainsFunc(d.touched, func(in *prog.Inst) bool { return in != culprit && irRank(in) > 0 })
+	s.classes = append(s.classes, culprit.Info().Name)
+	alone := !slices.ContainsFunc(d.near, func(in *prog.Inst) bool { return in != culprit && irRank(in) > 0 })
 	s.certain = alone && (len(s.needs) == 0 || s.needs[0] == allConstant)
 	return s
 }
 
 func culpritIR(d *diff) *prog.Inst {
 	var culprit *prog.Inst
-	for _, in := range d.touched {
+	for _, in := range d.near {
 		if culprit == nil || irRank(in) >= irRank(culprit) {
 			culprit = in
 		}

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -9,26 +10,54 @@ import (
 // mirSuspects names the class of the instructions that the pass folded away. One that it only edited, to take a
 // constant or a modifier, could as a rule have been any other, so its class is left out.
 func mirSuspects(d *diff) suspects {
-	s := suspects{classes: classes(d.gone, mirClass), needs: holding(commonNeeds, d)}
+	s := suspects{needs: holding(commonNeeds, d)}
 	for _, change := range mirChanges {
 		if change.holds(d) {
+			if len(s.changes) == 1 {
+				s.needs = append(s.needs, "") // what a lesser change needs is no part of the name
+			}
 			s.changes, s.needs = append(s.changes, change.name), append(s.needs, holding(change.needs, d)...)
 		}
 	}
+	operations := 1 // that one fold touches
+	if len(s.changes) > 0 && s.changes[0] != givenConstant {
+		operations = 2
+	}
+	switch {
+	case d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })):
+		s.classes, operations = []string{"use of a frame index"}, 0
+	case len(s.changes) > 0:
+		s.classes = []string{anyClass} // the change says more than the class
+	}
 	if len(s.changes) == 0 {
 		s.changes, s.needs = []string{"folded"}, append(s.needs, holding(operandNeeds, d)...)
-	} else {
-		s.classes = append([]string{anyClass}, s.classes...) // the change says more than the class
 	}
-	s.certain = len(classes(d.gone, mirClass)) <= 1 && len(s.changes) == 1 && len(s.needs) == 0
-	if d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })) {
-		s.classes, s.certain = append([]string{"use of a frame index"}, s.classes...), false
+	// A fold that is wrong with no feature to blame is wrong about that very operation.
+	if len(s.needs) > 0 {
+		s.classes = append(s.classes, classes(d.gone, mirClass)...)
 	}
-	s.classes = append(s.classes, anyClass)
+	s.classes = slices.Concat(s.classes, classes(d.gone, mirOperation), []string{anyClass})
+	for _, in := range d.touched {
+		if mirClass(in) != "" {
+			operations--
+		}
+	}
+	s.certain = operations >= 0 && len(s.changes) == 1 && len(s.needs) == 0
 	return s
 }
 
-const anyClass = "instruction"
+// mirOperation is the opcode without its unit and its width: "OR" for S_OR_B32 and V_OR_B32.
+func mirOperation(in *prog.Inst) string {
+	if mirClass(in) == "" {
+		return ""
+	}
+	return strings.ToUpper(in.Info().Meaning)
+}
+
+const (
+	anyClass      = "instruction"
+	givenConstant = "given a constant"
+)
 
 // mirClass is empty for instructions that only carry values about.
 func mirClass(in *prog.Inst) string {
@@ -68,10 +97,10 @@ var mirChanges = []struct {
 	{trait{"folded into omod", gains(hasOmod)}, modifierNeeds},
 	{trait{"folded into clamp", gains(func(in *prog.Inst) bool { return in.Has(prog.Clamp) })}, modifierNeeds},
 	{trait{"folded into an SDWA merge", gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })}, mergeNeeds},
-	{trait{"folded into an SDWA result", gains(selectsResult)}, selectionNeeds},
+	{trait{"folded into an SDWA result", selectsResultAnew}, selectionNeeds},
 	{trait{"folded into an SDWA source", selectsSourceAnew}, selectionNeeds},
 	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })}, nil},
-	{trait{"given a constant", takesConstant}, operandNeeds},
+	{trait{givenConstant, takesConstant}, operandNeeds},
 }
 
 func hasOmod(in *prog.Inst) bool { return in.Omod != prog.NoOmod }
@@ -82,9 +111,14 @@ func selectsSource(in *prog.Inst) bool {
 	return slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Sel != prog.Dword })
 }
 
+func selectsResultAnew(d *diff) bool {
+	return gains(selectsResult)(d) || slices.ContainsFunc(d.added, selectsResult)
+}
+
 func selectsSourceAnew(d *diff) bool {
 	return slices.ContainsFunc(d.added, selectsSource) || slices.ContainsFunc(d.edited, func(e edit) bool {
-		return selectsSource(e.to) && !slices.EqualFunc(e.from.Args, e.to.Args, func(a, b prog.Operand) bool { return a.Sel == b.Sel })
+		converted := e.to.Enc == prog.SDWA && e.from.Enc != prog.SDWA && !selectsResult(e.to)
+		return converted || selectsSource(e.to) && !slices.EqualFunc(e.from.Args, e.to.Args, func(a, b prog.Operand) bool { return a.Sel == b.Sel })
 	})
 }
 

@@ -29,11 +29,11 @@ var (
 	// selectionNeeds are for a shift or a mask that becomes an SDWA selection.
 	selectionNeeds = []trait{
 		{"a sign extension for a float", signExtendsFloat},
-		{"a signed 16-bit shift", inGone(func(f *prog.Func, in *prog.Inst) bool { return isSigned(f, in) && reads(16)(f, in) })},
-		{"a 16-bit shift", inGone(reads(16))},
 		{"a source selection", inTouched(about(selectsSource))},
 		{"a result selection", inTouched(about(selectsResult))},
 		{"source modifiers", inTouched(modified)},
+		{"a signed 16-bit shift", inGone(func(f *prog.Func, in *prog.Inst) bool { return isSigned(f, in) && reads(16)(f, in) })},
+		{"a 16-bit shift", inGone(reads(16))},
 	}
 	mergeNeeds = []trait{
 		{"a sign-extended or preserved field", inTouched(about(func(in *prog.Inst) bool { return in.DstUnused != prog.Pad }))},

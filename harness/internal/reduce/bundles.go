@@ -5,7 +5,7 @@ import "slices"
 // bundles returns edits that make many edits at once, boldest first. They are for a case that ends the tool's process,
 // where a round can confirm only one candidate.
 func bundles(b *base, edits []edit) []edit {
-	var trimming, simplest []edit // the first edit at each site
+	var tidying, trimming, simplest []edit // the first edit at each site
 	for i, e := range edits {
 		if slices.ContainsFunc(edits[max(i-1, 0):i], func(earlier edit) bool { return earlier.site == e.site }) {
 			continue
@@ -14,6 +14,8 @@ func bundles(b *base, edits []edit) []edit {
 		case "instruction", "observation", "operand", "encoding", "vectors":
 		case "constant":
 			simplest = append(simplest, e)
+		case "names", "scratch", "class", "scc", "opcode", "return", "convention", "mode", "extra":
+			tidying = append(tidying, e)
 		default:
 			trimming = append(trimming, e)
 		}
@@ -24,7 +26,8 @@ func bundles(b *base, edits []edit) []edit {
 	}
 	var all []edit
 	for _, cut := range append(cuts, nil) {
-		all = append(all, bundle(cut, trimming, simplest), bundle(cut, trimming), bundle(cut), bundle(cut, simplest))
+		all = append(all, bundle(cut, tidying, trimming, simplest), bundle(cut, tidying, trimming), bundle(cut, tidying, simplest),
+			bundle(cut, tidying), bundle(cut))
 	}
 	return all
 }

@@ -45,6 +45,15 @@ func formEdits(b *base, i int) []edit {
 	add(in.Enc == prog.SDWA, "encoding", func(in *prog.Inst) { in.Enc = prog.E64 })
 	add(isMove(in) && in.Enc == prog.E64, "encoding", func(in *prog.Inst) { in.Enc = prog.E32 })
 	add(isList(in) && i == len(b.Insts)-1, "opcode", func(in *prog.Inst) { in.Op, in.Index = prog.MustOp("S_ENDPGM"), 0 })
+	if in.Info().Is(prog.WritesExec) {
+		edits = append(edits, edit{instSite(i), func(d *draft) { d.setExecPlainly(i) }})
+	}
+	for j, arg := range in.Args {
+		// A live-in register has no defining instruction either, and makes a better example.
+		if arg.Marks&prog.MarkUndef != 0 {
+			edits = append(edits, edit{site{"operand", i, j}, func(d *draft) { d.readUnusedRegister(i, j) }})
+		}
+	}
 	if def := in.Defs[0]; def.Kind == prog.Virtual {
 		class := b.Values[def.ID].Class
 		if plain := classFor(class.IsVector(), class.Dwords()); plain != 0 && plain != class && !isLaneMask(b.Func, def) {
@@ -52,6 +61,23 @@ func formEdits(b *base, i int) []edit {
 		}
 	}
 	return edits
+}
+
+// setExecPlainly puts a move of an input in the place of an instruction that writes EXEC on the side.
+func (d *draft) setExecPlainly(i int) {
+	if d.removed[i] {
+		return
+	}
+	d.cut(i)
+	exec := prog.Register(d.Target.Exec())
+	source := d.copyOfInput(exec).Args[0]
+	if !d.Allocated {
+		mask := d.NewValue(prog.Value{Class: classFor(false, d.Target.MaskDwords())})
+		d.prologue, source = append(d.prologue, d.copyOfInput(mask)), mask
+	}
+	move, _ := moveOf(d.Func, exec, make([]uint64, d.Target.MaskDwords()))
+	move.Args[0] = source
+	d.ahead[i] = append(d.ahead[i], move)
 }
 
 func sccIsRead(rest []prog.Inst) bool {

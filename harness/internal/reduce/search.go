@@ -42,7 +42,7 @@ func newSearch(t Trial, editsOf func(*base) []edit, accepts func(Trial) bool) *s
 	s.tried[s.fingerprint(t.Before)] = &t
 	slice, _ := Slice(t)
 	// Cases of one processor share a process, so the first bet is that the processor does not matter.
-	if moved := cmp.Or(validOn(slice, prog.GFX900), validOn(slice, prog.GFX1010)); moved != nil {
+	if moved := cmp.Or(validOn(slice, prog.GFX900), validOn(slice, prog.GFX1010), validOn(slice, prog.GFX1030)); moved != nil {
 		s.secondBet = slice
 		slice = moved
 	}

@@ -174,6 +174,8 @@ func modeEdits(b *base) []edit {
 	for n, reset := range []func(*prog.Mode){
 		func(m *prog.Mode) { m.F32 = prog.FormatMode{} },
 		func(m *prog.Mode) { m.F16F64 = prog.FormatMode{} },
+		func(m *prog.Mode) { m.F32.Input = prog.Keep },
+		func(m *prog.Mode) { m.F16F64.Input = prog.Keep },
 		func(m *prog.Mode) { m.IEEE = true },
 		func(m *prog.Mode) { m.DX10Clamp = true },
 		func(m *prog.Mode) { m.Assume, m.FP16Overflow = 0, false },

@@ -153,11 +153,7 @@ func mirOperandEdits(b *base, i, j int, known constants) []edit {
 	}
 	where := site{"operand", i, j}
 	if b.Allocated {
-		return []edit{{where, func(d *draft) {
-			if r, ok := d.unusedRegister(vector, dwords); ok && d.Insts[i].Args[j].Kind != prog.None {
-				setRegister(&d.Insts[i].Args[j], prog.Register(r))
-			}
-		}}}
+		return []edit{{where, func(d *draft) { d.readUnusedRegister(i, j) }}}
 	}
 	from := func(define func(*draft, prog.Operand) prog.Inst) edit {
 		return edit{where, func(d *draft) {
@@ -177,7 +173,46 @@ func mirOperandEdits(b *base, i, j int, known constants) []edit {
 			return move
 		}))
 	}
+	if part, ok := partRead(b, i, arg); ok {
+		edits = append(edits, edit{where, func(d *draft) {
+			if o := &d.Insts[i].Args[j]; o.Kind != prog.None {
+				setRegister(o, part)
+				o.Sub = part.Sub
+			}
+		}})
+	}
 	return edits
+}
+
+// partRead returns the register that was put into the subregister which instruction i reads, looking through copies.
+func partRead(b *base, i int, o prog.Operand) (prog.Operand, bool) {
+	source := definition(b, i, o)
+	if source < 0 || o.Sub.Count == 0 {
+		return o, false
+	}
+	in := &b.Insts[source]
+	for _, part := range in.Args {
+		if part.Kind != prog.Virtual || part.Marks&prog.MarkUndef != 0 {
+			continue
+		}
+		if part.Place == o.Sub {
+			return part, true
+		}
+		if in.Info().Meaning == "copy" && part.Sub.Count == 0 {
+			part.Sub = o.Sub
+			return part, true
+		}
+	}
+	return o, false
+}
+
+// readUnusedRegister makes a source a new live-in register.
+func (d *draft) readUnusedRegister(i, j int) {
+	if o := &d.Insts[i].Args[j]; o.Kind != prog.None {
+		if r, ok := d.unusedRegister(d.IsVector(*o), max(d.Dwords(*o), 1)); ok {
+			setRegister(o, prog.Register(r))
+		}
+	}
 }
 
 // modifierEdits clear one modifier each.

@@ -63,7 +63,13 @@ func Slice(t Trial) (before, after *prog.Func) {
 }
 
 func sliced(f *prog.Func, observer, operand int) *prog.Func {
-	return newBase(f).apply(onlyObserve(observer, operand), dropDeadCode())
+	// A write to EXEC that feeds nothing may be what an instruction was wrongly moved across.
+	spareExec := edit{change: func(d *draft) {
+		for i := range d.Insts {
+			d.spared[i] = d.Insts[i].WritesExec()
+		}
+	}}
+	return newBase(f).apply(onlyObserve(observer, operand), spareExec)
 }
 
 func observers(f *prog.Func) []int {

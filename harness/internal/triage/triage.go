@@ -23,6 +23,8 @@ type Options struct {
 	Each bool
 	// Strict reduces licensed and disputed cases too.
 	Strict bool
+	// Patient reduces hangs too, which takes a whole timeout for each step.
+	Patient bool
 }
 
 // Case is a case whose verdict is failing, licensed or disputed.
@@ -145,8 +147,7 @@ func (t *Triage) shrink(ctx context.Context, reducer reduce.Reducer, groups []*g
 // polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
 func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		// Each candidate that hangs would cost a whole timeout.
-		return !t.options.Reduce || !g.cause.Verdict.Fails(t.options.Strict) || g.cause.Verdict == result.Timeout
+		return !t.options.Reduce || !g.cause.Verdict.Fails(t.options.Strict) || g.cause.Verdict == result.Timeout && !t.options.Patient
 	})
 	trials, err := reducer.Polish(ctx, trialsOf(groups), func(a, b reduce.Trial) bool { return t.causeOf(a) == t.causeOf(b) })
 	for i, trial := range trials {
