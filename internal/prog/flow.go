@@ -25,7 +25,7 @@ type Flow struct {
 	feedsEnd []int32
 	virtual  []int32      // the last definition of each value, plus one
 	physical [Units]int32 // the same for each unit
-	hash      uint64
+	hash     uint64
 }
 
 // Feeds returns the instructions whose results instruction i reads.

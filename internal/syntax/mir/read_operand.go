@@ -48,7 +48,11 @@ func (r *reader) mark(o *operand) bool {
 	case "implicit-def":
 		o.implicit, o.Marks = true, o.Marks|prog.MarkDef
 	case "def", "internal", "debug-use":
-	case "target-flags", "intrinsic", "intpred", "floatpred", "blockaddress", "target-index", "shufflemask",
+	case "target-flags": // They are for symbols. LLVM 11 leaves some on immediates, where the encoder ignores them.
+		for r.peek() != '\n' && !r.eat(')') {
+			r.pos++
+		}
+	case "intrinsic", "intpred", "floatpred", "blockaddress", "target-index", "shufflemask",
 		"half", "float", "double", "i1", "i8", "i16", "i32", "i64":
 		r.unsupported(string(word) + " operands are not modelled")
 	default:

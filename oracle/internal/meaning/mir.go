@@ -147,6 +147,8 @@ func (r *Run) assemble(in *prog.Inst) {
 			r.refuse("a copy to or from SCC")
 		case r.f.IsVector(o) && !r.f.IsVector(def):
 			r.refuse("a copy from a VGPR to an SGPR")
+		case o.Kind == prog.Frame && len(cells) == 1: // x & -1 can become that.
+			cells[0] = cell{bits: r.stackAddress(int(o.ID))}
 		case n == 0 || int(o.Place.First)+n > len(cells):
 			r.refuse("a copy of something that is not a register of the same size")
 		default:
