@@ -26,8 +26,7 @@ type worker struct {
 	batch            []generated
 	funcs            []*prog.Func // of the batch
 	engineChanges    []change     // of the batch
-	cases, outputs   prog.Arena
-	folded           prog.Arena
+	cases, folded    prog.Arena
 	flows            [2]prog.Flow
 	inHand           []*prog.Func // for the report of a panic
 	inHandFirstIndex int
@@ -164,6 +163,10 @@ func rulesFired(e *fold.Engine, before []int) map[string]int {
 
 func (w *worker) runBatch(ctx context.Context, a audience, runs batch, sheets []sheet) error {
 	w.cases.Reset()
+	if len(a.builds) > 0 {
+		// In a long run, each of a large arena's functions would grow to the size of the largest case.
+		defer func() { w.cases, w.batch, w.funcs, w.inHand = prog.Arena{}, nil, nil, slices.Clone(w.inHand) }()
+	}
 	w.batch, w.funcs, w.engineChanges = w.batch[:0], w.funcs[:0], w.engineChanges[:0]
 	for _, run := range runs {
 		if err := ctx.Err(); err != nil {
@@ -223,9 +226,8 @@ func (w *worker) watchEngine(f *prog.Func) {
 func engineDoes(pass string) bool { return pass == prog.InstCombine || pass == prog.FoldOperands }
 
 func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *sheet) error {
-	w.outputs.Reset()
 	w.hold(w.batch[0].index, w.funcs...)
-	outputs, err := build.RewriteInto(ctx, w.funcs, &w.outputs)
+	outputs, err := build.RewritePacked(ctx, w.funcs)
 	if err != nil {
 		return err
 	}

@@ -61,6 +61,9 @@ func (b *batch) solve(ctx context.Context, pending []group) error {
 	var cleared []group // they went through the pass, but a later failure took their output
 	window := len(b.cases)
 	for len(pending) > 0 && !b.stopped {
+		if size(pending) <= retryWindow/2 && b.alone != nil { // so few are unlikely to spoil the run, and a process is saved
+			pending, cleared, window = slices.Concat(pending, cleared), nil, len(b.cases)
+		}
 		n := countWithin(pending, window)
 		again, passed, err := b.attempt(ctx, pending[:n])
 		if err != nil {
@@ -76,6 +79,13 @@ func (b *batch) solve(ctx context.Context, pending []group) error {
 		}
 	}
 	return nil
+}
+
+func size(groups []group) (cases int) {
+	for _, g := range groups {
+		cases += len(g)
+	}
+	return cases
 }
 
 // countWithin returns how many of the first groups fit into one run of so many cases. It is at least one.

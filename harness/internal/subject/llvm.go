@@ -51,12 +51,7 @@ func (b *Build) Rewrite(ctx context.Context, cases []*prog.Func) ([]Output, erro
 
 // RewritePacked implements Subject.
 func (b *Build) RewritePacked(ctx context.Context, cases []*prog.Func) ([]Output, error) {
-	return b.RewriteInto(ctx, cases, new(prog.Arena))
-}
-
-// RewriteInto is RewritePacked with outputs that live in the arena.
-func (b *Build) RewriteInto(ctx context.Context, cases []*prog.Func, arena *prog.Arena) ([]Output, error) {
-	results, err := b.Tools.RunPacked(ctx, cases, arena)
+	results, err := b.Tools.RunPacked(ctx, cases, new(prog.Arena))
 	return outputs(cases, results), err
 }
 
