@@ -128,29 +128,17 @@ func operations(f *prog.Func, flow *prog.Flow) []operation {
 	return list
 }
 
-// anywhere makes a trait of a fact about one instruction of the case.
-func anywhere(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
-	return func(d *diff) bool {
-		for i := range d.before.Insts {
-			if fact(d.before, &d.before.Insts[i]) {
-				return true
-			}
-		}
-		return false
-	}
-}
-
-// inTouched is anywhere for the instructions that the rewrite touched.
+// inTouched makes a trait of a fact about one instruction: that it is true of one that the rewrite touched.
 func inTouched(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
 	return func(d *diff) bool { return d.any(d.touched, fact) }
 }
 
-// inGone is anywhere for those that it folded away.
+// inGone is inTouched for those that it folded away.
 func inGone(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
 	return func(d *diff) bool { return d.any(d.gone, fact) }
 }
 
-// nearby is anywhere for the touched instructions and their neighbours.
+// nearby is inTouched for the touched instructions and their neighbours.
 func nearby(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {
 	return func(d *diff) bool { return d.any(d.near, fact) }
 }

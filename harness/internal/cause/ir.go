@@ -26,6 +26,9 @@ func irSuspects(d *diff) suspects {
 func culpritIR(d *diff) *prog.Inst {
 	var culprit *prog.Inst
 	for _, in := range d.near {
+		if in.Info().Is(prog.Observes) && !slices.Contains(d.touched, in) {
+			continue // an export that is handed a wrong value
+		}
 		if culprit == nil || irRank(in) >= irRank(culprit) {
 			culprit = in
 		}

@@ -10,7 +10,7 @@ import (
 var (
 	// commonNeeds are what any fold may overlook.
 	commonNeeds = []trait{
-		{"a write to EXEC", anywhere(func(_ *prog.Func, in *prog.Inst) bool { return in.WritesExec() })},
+		{"a write to EXEC", execChanges},
 		{"an undefined value", nearby(readsUndef)},
 		{"a subregister", nearby(operand(func(o prog.Operand) bool { return o.Sub.Count != 0 }))},
 		{"a live SCC", liveSCC},
@@ -54,6 +54,16 @@ var (
 // about makes a fact of a property that does not depend on the function.
 func about(property func(*prog.Inst) bool) func(*prog.Func, *prog.Inst) bool {
 	return func(_ *prog.Func, in *prog.Inst) bool { return property(in) }
+}
+
+// execChanges holds if EXEC is written, and not just by the instruction that takes the fold.
+func execChanges(d *diff) bool {
+	for i := range d.before.Insts {
+		if in := &d.before.Insts[i]; in.WritesExec() && !slices.ContainsFunc(d.edited, func(e edit) bool { return e.from == in }) {
+			return true
+		}
+	}
+	return false
 }
 
 func readsUndef(_ *prog.Func, in *prog.Inst) bool {

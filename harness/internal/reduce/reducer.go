@@ -109,7 +109,7 @@ func (r Reducer) round(ctx context.Context, searches []*search) error {
 	var funcs []*prog.Func
 	var owners []*search
 	for _, s := range searches {
-		if s.best.Output.Settled {
+		if s.best.endsProcess() {
 			// Each candidate that fails would cost a process of its own, so it stops at the most promising one that does.
 			_, rest, err := r.firstFailure(ctx, s.untried(), s.record)
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 )
 
@@ -55,7 +56,7 @@ func (s *search) plan(fallbacks ...*prog.Func) {
 	s.fallbacks = append(slices.DeleteFunc(fallbacks, func(f *prog.Func) bool { return f == nil || !s.allowed(f) }), s.best.Before)
 	s.base, s.singles = newBase(s.fallbacks[0]), nil
 	edits, same := s.editsOf(s.base), s.fingerprint(s.base.Func)
-	if s.best.Output.Settled {
+	if s.best.endsProcess() {
 		edits = append(bundles(s.base, edits), edits...)
 	}
 	stride := 1 + len(edits)*len(s.base.Insts)/maxVolume
@@ -69,6 +70,9 @@ func (s *search) plan(fallbacks ...*prog.Func) {
 
 // allowed reports whether f is valid and has no more undefined values than the case.
 func (s *search) allowed(f *prog.Func) bool {
+	if s.best.Outcome.Verdict == result.Miscompile && unguardedSCC(f) && !unguardedSCC(s.best.Before) {
+		return false
+	}
 	return isValid(f) && undefined(f) <= undefined(s.best.Before)
 }
 
@@ -157,6 +161,15 @@ func weight(f *prog.Func) int {
 	}
 	return total
 }
+
+// unguardedSCC reports whether the first SCC of f is read, and is a side effect. A pass that drops it leaves invalid
+// code, which is not the miscompile that is being reduced and costs a process to learn.
+func unguardedSCC(f *prog.Func) bool {
+	i := slices.IndexFunc(f.Insts, writesSCC)
+	return i >= 0 && f.Insts[i].Defs[0].IsReg() && sccIsRead(f.Insts[i+1:])
+}
+
+func writesSCC(in prog.Inst) bool { return in.Info().Is(prog.WritesSCC) }
 
 // undefined counts the sources of undef and poison.
 func undefined(f *prog.Func) int {

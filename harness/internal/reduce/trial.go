@@ -5,6 +5,7 @@
 package reduce
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -42,6 +43,11 @@ func (t Trial) Stack() string {
 	return offsets.String()
 }
 
+// endsProcess reports whether the tool itself gave up, and not we on its output.
+func (t Trial) endsProcess() bool {
+	return t.Output.Settled && (t.Output.After == nil || t.Output.Message != "")
+}
+
 func (t Trial) failsLike(other Trial) bool {
 	return t.Outcome.Verdict == other.Outcome.Verdict && t.Reason() == other.Reason() && t.Stack() == other.Stack()
 }
@@ -69,7 +75,13 @@ func sliced(f *prog.Func, observer, operand int) *prog.Func {
 			d.spared[i] = d.Insts[i].WritesExec()
 		}
 	}}
-	return newBase(f).apply(onlyObserve(observer, operand), spareExec)
+	b := newBase(f)
+	slice := b.apply(onlyObserve(observer, operand), spareExec)
+	if unguardedSCC(slice) && !unguardedSCC(f) {
+		guard := edit{change: func(d *draft) { d.spared[slices.IndexFunc(f.Insts, writesSCC)] = true }}
+		return b.apply(onlyObserve(observer, operand), spareExec, guard)
+	}
+	return slice
 }
 
 func observers(f *prog.Func) []int {
