@@ -62,9 +62,9 @@ const twoBugs = `target triple = "amdgcn--"
 declare float @llvm.amdgcn.rcp.f32(float)
 declare float @llvm.amdgcn.fmul.legacy(float, float)
 
-define float @legacy(float %x, float %y) {
-  %sum = fadd float %x, %y
-  %product = call float @llvm.amdgcn.fmul.legacy(float %sum, float 3.0)
+define float @legacy(float %x) {
+  %negated = fneg float %x
+  %product = call float @llvm.amdgcn.fmul.legacy(float %negated, float 3.0)
   ret float %product
 }
 

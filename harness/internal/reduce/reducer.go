@@ -19,6 +19,8 @@ type Reducer struct {
 	Judge   *oracle.Judge
 	// Packed lets candidates share a function, which is faster but suits only generated cases.
 	Packed bool
+	// KeepConstants stops Polish from trying simpler ones.
+	KeepConstants bool
 }
 
 // Shrink removes from miscompiles what they do not need, until there is nothing more or enough is satisfied.
@@ -50,9 +52,13 @@ func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
 // constants, mode, processor and names. The verdict and its reason stay. Each result has failed in a function of its own;
 // it is nil for a trial that came to fail only among neighbours.
 func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]*Trial, error) {
+	edits := polishEdits
+	if !r.KeepConstants {
+		edits = func(b *base, known constants) []edit { return append(polishEdits(b, known), constantEdits(b)...) }
+	}
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
-		searches[i] = newSearch(t, r.editsBy(polishEdits), func(c Trial) bool { return t.failsLike(c) && same(t, c) })
+		searches[i] = newSearch(t, r.editsBy(edits), func(c Trial) bool { return t.failsLike(c) && same(t, c) })
 	}
 	if _, err := r.finish(ctx, searches, func(Trial) bool { return false }); err != nil {
 		return nil, err

@@ -149,15 +149,50 @@ func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*g
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
 		return !t.options.Reduce || !g.cause.Verdict.Fails(t.options.Strict) || g.cause.Verdict == result.Timeout && !t.options.Patient
 	})
-	trials, err := reducer.Polish(ctx, trialsOf(groups), func(a, b reduce.Trial) bool { return t.causeOf(a) == t.causeOf(b) })
-	for i, trial := range trials {
-		if g := groups[i]; trial != nil {
-			g.trial, g.reduced = *trial, true
+	same := func(a, b reduce.Trial) bool { return t.causeOf(a) == t.causeOf(b) }
+	trials, err := reducer.Polish(ctx, trialsOf(groups), same)
+	if err != nil {
+		return err
+	}
+	slipped, err := t.slipped(ctx, reducer, groups, trials)
+	if err != nil {
+		return err
+	}
+	reducer.KeepConstants = true
+	for _, i := range slipped {
+		again, err := reducer.Polish(ctx, trialsOf(groups[i:i+1]), same)
+		if err != nil {
+			return err
+		}
+		trials[i] = again[0]
+	}
+	for i, g := range groups {
+		if g.reduced = trials[i] != nil; g.reduced {
+			g.trial = *trials[i]
 		} else {
 			g.trial = cases[g.members[0]].trial()
 		}
 	}
-	return err
+	return nil
+}
+
+// slipped returns the miscompiles that would get another name now that they are polished: a simpler constant has set
+// off another bug.
+func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, polished []*reduce.Trial) ([]int, error) {
+	var probes []*group
+	for i, trial := range polished {
+		if trial != nil && trial.Outcome.Verdict == result.Miscompile {
+			probes = append(probes, &group{trial: *trial, members: []int{i}})
+		}
+	}
+	err := t.shrink(ctx, reducer, probes)
+	var slipped []int
+	for _, probe := range probes {
+		if i := probe.members[0]; t.causeOf(probe.trial) != groups[i].cause {
+			slipped = append(slipped, i)
+		}
+	}
+	return slipped, err
 }
 
 func trialsOf(groups []*group) []reduce.Trial {

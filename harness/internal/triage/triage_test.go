@@ -12,7 +12,7 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// faulty is a subject with three bugs. Often: `and x, 0` and `or x, 0` become a move of 1. Rarely: an `or` with a frame
+// faulty is a subject with three bugs. Often: `or x, 0` becomes a move of 1. Rarely: an `or` with a frame
 // index becomes a move of 1. And S_BREV_B32 of a subregister crashes it.
 type faulty struct {
 	subject.Subject
@@ -33,7 +33,7 @@ func (s *faulty) Rewrite(_ context.Context, cases []*prog.Func) ([]subject.Outpu
 				outputs[n] = subject.Output{Settled: true, Verdict: result.Crash, Reason: "segmentation fault"}
 				break
 			}
-			if (meaning == "and" || meaning == "or") && has(func(o prog.Operand) bool { return o == prog.Immediate(0) }) ||
+			if meaning == "or" && has(func(o prog.Operand) bool { return o == prog.Immediate(0) }) ||
 				meaning == "or" && has(func(o prog.Operand) bool { return o.Kind == prog.Frame }) {
 				outputs[n].After.Insts[i] = prog.Inst{Op: prog.MustOp("S_MOV_B32"), Defs: in.Defs, Args: []prog.Operand{prog.Immediate(1)}}
 			}
@@ -78,7 +78,7 @@ body: |
 func mixedCases(t *testing.T, s subject.Subject) []Case {
 	const scc = ", implicit-def dead $scc"
 	return failing(t, s,
-		around(t, "S_AND_B32 %a, 0"+scc), around(t, "S_OR_B32 0, %w.sub0"+scc), around(t, "S_AND_B32 0, %a"+scc),
+		around(t, "S_OR_B32 %a, 0"+scc), around(t, "S_OR_B32 0, %w.sub0"+scc), around(t, "S_OR_B32 0, %a"+scc),
 		around(t, "S_OR_B32 %stack.0, 12"+scc), around(t, "S_BREV_B32 %w.sub1"), around(t, "S_OR_B32 %a, 0"+scc))
 }
 
@@ -90,12 +90,13 @@ func TestEachBugGetsOneFinding(t *testing.T) {
 		code  string
 		insts int
 	}{
-		{[]int{0, 1, 2, 5}, "S_AND_B32 %0, 0,", 3},
-		{[]int{3}, "S_OR_B32 %stack.0, ", 2},
+		{[]int{0, 1, 2, 5}, "S_OR_B32 %0, 0,", 3},
+		// With a simpler constant, this would be a case of the frequent bug.
+		{[]int{3}, "S_OR_B32 %stack.0, 12", 2},
 		{[]int{4}, "S_BREV_B32 %0.sub1", 3},
 	}
 	if len(findings) != len(want) {
-		t.Fatalf("%d findings: %+v", len(findings), findings)
+		t.Fatalf("%d findings, want %d", len(findings), len(want))
 	}
 	for i, f := range findings {
 		slices.Sort(f.Cases)
