@@ -50,20 +50,39 @@ func (b batch) size() int {
 func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
 	return func(yield func(pack) bool) {
 		var arena prog.Arena
-		for block, first := 0, cases.first; first < cases.end; block++ {
+		loads := make([]int, max(shard.Count, 1))
+		for first := cases.first; first < cases.end; {
 			end := min((first/blockSize+1)*blockSize, cases.end)
 			if cases.end == endless {
 				end = min(end, max(4*first, firstOpenBlock))
 			}
-			for i, p := range cutBlock(g, span{first, end}, &arena) {
-				// Rotating by block gives every shard its share of each pass.
-				if mine := shard.Count == 0 || (block+i)%shard.Count == shard.Index-1; mine && !yield(p) {
+			cut := cutBlock(g, span{first, end}, &arena)
+			if cases.end == endless {
+				slices.Reverse(cut) // there is no end to balance, and the quickest packs give the first results soonest
+			}
+			for i, owner := range deal(cut, loads) {
+				if owner == max(shard.Index-1, 0) && !yield(cut[i]) {
 					return
 				}
 			}
 			first = end
 		}
 	}
+}
+
+// deal returns a shard for each pack: the largest pack goes first, to the shard whose load of cases is least so far.
+func deal(packs []pack, loads []int) []int {
+	order, sizes := make([]int, len(packs)), make([]int, len(packs))
+	for i, p := range packs {
+		order[i], sizes[i] = i, slices.Concat(p...).size()
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
+	owners := make([]int, len(packs))
+	for _, i := range order {
+		owners[i] = slices.Index(loads, slices.Min(loads))
+		loads[owners[i]] += sizes[i]
+	}
+	return owners
 }
 
 // cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all. MIR is

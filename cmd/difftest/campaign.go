@@ -21,6 +21,7 @@ import (
 
 const (
 	defaultCases = 100000
+	maxShards    = 100000
 	maxCases     = math.MaxInt >> 2
 )
 
@@ -146,8 +147,8 @@ func parseShard(text string) (result.Shard, error) {
 	index, count, _ := strings.Cut(text, "/")
 	i, indexErr := strconv.Atoi(index)
 	n, countErr := strconv.Atoi(count)
-	if indexErr != nil || countErr != nil || i < 1 || i > n {
-		return result.Shard{}, fmt.Errorf("-shard %s: it must be I/N, with I from 1 to N", text)
+	if indexErr != nil || countErr != nil || i < 1 || i > n || n > maxShards {
+		return result.Shard{}, fmt.Errorf("-shard %s: it must be I/N, with I from 1 to N, and N at most %d", text, maxShards)
 	}
 	return result.Shard{Index: i, Count: n}, nil
 }
