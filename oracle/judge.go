@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
@@ -19,7 +18,8 @@ import (
 // Outcome is the judgement on one rewrite.
 type Outcome struct {
 	Verdict result.Verdict
-	// Reason explains every verdict but unchanged, agrees and miscompile.
+	// Reason explains every verdict but unchanged, agrees and miscompile. Of several
+	// licences it names one, so that reports have few kinds of licensed case.
 	Reason   string
 	Licences []string
 	// Observer and Operand say where the programs differ: an instruction of the
@@ -96,8 +96,7 @@ func (j *Judge) outcome(r ruling) Outcome {
 		o.Observer, o.Operand = r.observer, r.operand
 	}
 	if r.verdict == result.Licensed {
-		o.Licences = r.licences.Names()
-		o.Reason = strings.Join(o.Licences, ", ")
+		o.Licences, o.Reason = r.licences.Names(), r.licences.Boldest()
 		if isStrict(j.before.f) {
 			o.Verdict, o.Reason = result.Disputed, "a licence under strictfp"
 		}

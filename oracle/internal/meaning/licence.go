@@ -26,3 +26,13 @@ func (l Licences) Names() []string {
 	}
 	return names
 }
+
+// Boldest returns the name of the licence in the set that a reader would least expect.
+func (l Licences) Boldest() string {
+	for _, one := range [...]Licences{DenormalInput, FastMath, Approx, DenormalOutput, MinMaxZero, SNaN, NaNBits} {
+		if l&one != 0 {
+			return one.Names()[0]
+		}
+	}
+	return ""
+}
