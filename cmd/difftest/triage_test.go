@@ -80,7 +80,7 @@ func TestLLVMReduceKeepsTheMatchedFinding(t *testing.T) {
 	llvmReduce, w := testenv.LLVMTool(t, "llvm-reduce"), workshop{t, t.TempDir()}
 	w.write("two.ll", twoBugs)
 	id := w.findings("two.ll", "-llvm=22", "-out=out")["legacy"].ID
-	scripts, err := filepath.Glob(filepath.Join(w.dir, "out", "*"+id+"*", "interesting.sh"))
+	scripts, err := filepath.Glob(filepath.Join(w.dir, "out", "findings", id+"*", "interesting.sh"))
 	if err != nil || len(scripts) != 1 {
 		t.Fatalf("scripts for %q: %v, %v", id, scripts, err)
 	}

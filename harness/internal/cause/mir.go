@@ -24,7 +24,7 @@ func mirSuspects(d *diff) suspects {
 		operations = 2
 	}
 	switch {
-	case d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })):
+	case operations == 1 && d.any(d.touched, operand(func(o prog.Operand) bool { return o.Kind == prog.Frame })):
 		s.classes, operations = []string{"use of a frame index"}, 0
 	case len(s.changes) > 0:
 		s.classes = []string{anyClass} // the change says more than the class

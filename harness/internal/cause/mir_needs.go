@@ -10,11 +10,11 @@ import (
 var (
 	// commonNeeds are what any fold may overlook.
 	commonNeeds = []trait{
+		{"a live SCC", liveSCC},
 		{"a write to EXEC", execChanges},
 		{"an undefined value", nearby(readsUndef)},
 		{"a subregister", nearby(operand(func(o prog.Operand) bool { return o.Sub.Count != 0 }))},
-		{"a live SCC", liveSCC},
-		{"a physical register", nearby(physicalInSSA)},
+		{"a physical register", inTouched(physicalInSSA)},
 	}
 	// modifierNeeds are for an instruction that becomes a modifier of the one that feeds it.
 	modifierNeeds = []trait{
@@ -92,7 +92,7 @@ func physicalInSSA(f *prog.Func, in *prog.Inst) bool {
 	general := func(o prog.Operand) bool {
 		return o.Kind == prog.Physical && (o.Reg.IsVector() || o.Reg.First < prog.SGPRs)
 	}
-	if f.Allocated || in.Info().Is(prog.Observes) {
+	if len(f.Values) == 0 || in.Info().Is(prog.Observes) {
 		return false
 	}
 	return slices.ContainsFunc(in.Defs[:], general) || in.Info().Meaning != "copy" && slices.ContainsFunc(in.Args, general)

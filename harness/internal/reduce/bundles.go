@@ -12,9 +12,9 @@ func bundles(b *base, edits []edit) []edit {
 		}
 		switch e.site.aspect {
 		case "instruction", "observation", "operand", "encoding", "vectors":
-		case "constant":
+		case "constant", "opcode":
 			simplest = append(simplest, e)
-		case "names", "scratch", "class", "scc", "opcode", "return", "convention", "mode", "extra":
+		case "names", "scratch", "class", "scc", "return", "convention", "mode", "extra":
 			tidying = append(tidying, e)
 		default:
 			trimming = append(trimming, e)

@@ -35,7 +35,7 @@ type draft struct {
 	*prog.Func
 	removed []bool
 	// spared are the instructions that were dead in the base. They stay unless an edit removes them: a fold may
-	// depend on them, or expose them.
+	// depend on them, or expose them. What takes the place of one is spared too.
 	spared   []bool
 	prologue []prog.Inst
 	ahead    [][]prog.Inst // what to put in front of each instruction, and at the end
@@ -63,7 +63,7 @@ func (b *base) apply(edits ...edit) *prog.Func {
 func (d *draft) finish() *prog.Func {
 	insts, spared := d.prologue, make([]bool, len(d.prologue))
 	for i, ahead := range d.ahead {
-		insts, spared = append(insts, ahead...), append(spared, make([]bool, len(ahead))...)
+		insts, spared = append(insts, ahead...), append(spared, slices.Repeat([]bool{i < len(d.spared) && d.spared[i]}, len(ahead))...)
 		if i < len(d.Insts) && !d.removed[i] {
 			in := d.Insts[i]
 			in.Args = slices.DeleteFunc(in.Args, func(o prog.Operand) bool { return o.Kind == prog.None })
@@ -75,6 +75,7 @@ func (d *draft) finish() *prog.Func {
 	renumber(d.Func, d.params)
 	if d.Lang == prog.MIR {
 		declareInputs(d.Func)
+		d.Allocated = len(d.Values) == 0 // as it will be read back
 	}
 	for _, change := range d.last {
 		change(d.Func)

@@ -38,7 +38,7 @@ func formEdits(b *base, i int) []edit {
 	add(in.Info().Is(prog.WritesSCC) && !in.Has(prog.DeadSCC) && !sccIsRead(b.Insts[i+1:]), "scc", func(in *prog.Inst) { in.Flags |= prog.DeadSCC })
 	add(in.Enc == prog.SDWA, "encoding", func(in *prog.Inst) { in.Enc = prog.E64 })
 	add(isMove(in) && in.Enc == prog.E64, "encoding", func(in *prog.Inst) { in.Enc = prog.E32 })
-	add(isList(in) && i == len(b.Insts)-1, "opcode", func(in *prog.Inst) { in.Op, in.Index = prog.MustOp("S_ENDPGM"), 0 })
+	add(isList(in) && i == len(b.Insts)-1, "return", func(in *prog.Inst) { in.Op, in.Index = prog.MustOp("S_ENDPGM"), 0 })
 	if in.Info().Is(prog.WritesExec) {
 		edits = append(edits, edit{instSite(i), func(d *draft) { d.setExecPlainly(i) }})
 	}

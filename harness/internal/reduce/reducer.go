@@ -19,8 +19,8 @@ type Reducer struct {
 	Judge   *oracle.Judge
 	// Packed lets candidates share a function, which is faster but suits only generated cases.
 	Packed bool
-	// KeepConstants stops Polish from trying simpler ones.
-	KeepConstants bool
+	// Cautious stops Polish from trying other constants and opcodes.
+	Cautious bool
 }
 
 // Shrink removes from miscompiles what they do not need, until there is nothing more or enough is satisfied.
@@ -53,8 +53,8 @@ func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
 // it is nil for a trial that came to fail only among neighbours.
 func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]*Trial, error) {
 	edits := polishEdits
-	if !r.KeepConstants {
-		edits = func(b *base, known constants) []edit { return append(polishEdits(b, known), constantEdits(b)...) }
+	if !r.Cautious {
+		edits = func(b *base, known constants) []edit { return append(polishEdits(b, known), substitutions(b)...) }
 	}
 	searches := make([]*search, len(trials))
 	for i, t := range trials {

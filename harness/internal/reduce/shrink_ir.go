@@ -44,7 +44,7 @@ func irOperandEdits(b *base, i, j int) []edit {
 		edits = append(edits, edit{site{aspect, i, j}, func(d *draft) { d.Insts[i].Args[j] = operand(d) }})
 	}
 	// Folding constants is done by other code than folding expressions, so the one must not turn into the other.
-	if !arg.IsReg() && slices.ContainsFunc(in.Args, prog.Operand.IsReg) {
+	if !arg.IsReg() && slices.ContainsFunc(in.Args, prog.Operand.IsReg) || arg.IsReg() && isRepeated(in, j) {
 		set("operand", func(d *draft) prog.Operand { return d.parameter(arg.Type, info.Sources[j].Role == prog.ScalarOnly) })
 	}
 	if isIndefinite(arg) && !arg.Type.IsStruct() {
@@ -70,6 +70,12 @@ func irOperandEdits(b *base, i, j int) []edit {
 		})
 	}
 	return edits
+}
+
+// isRepeated reports whether another source of the instruction is the same value as source j.
+func isRepeated(in *prog.Inst, j int) bool {
+	same := func(o prog.Operand) bool { return sameRegister(o, in.Args[j]) }
+	return slices.ContainsFunc(in.Args[:j], same) || slices.ContainsFunc(in.Args[j+1:], same)
 }
 
 func isIndefinite(o prog.Operand) bool { return o.Kind == prog.Undef || o.Kind == prog.Poison }

@@ -24,6 +24,14 @@ func mirEdits(b *base, i int, known constants) []edit {
 	if b.flow.Live[i] && (!in.Info().Is(prog.Observes) || in.Defs[0].IsReg()) {
 		edits = mirResultEdits(b, i, known[i])
 	}
+	if in.Defs[0].IsReg() && i == slices.IndexFunc(b.Insts, writesSCC) && slices.ContainsFunc(b.Insts[i+1:], writesSCC) {
+		// It may be needed only for the older SCC that a wrong fold uncovers, and a compare gives that.
+		edits = append(edits, edit{instSite(i), func(d *draft) {
+			d.cut(i)
+			d.spared[i] = true
+			d.ahead[i] = append(d.ahead[i], prog.Inst{Op: prog.MustOp("S_CMP_EQ_U32"), Args: []prog.Operand{prog.Immediate(0), prog.Immediate(0)}})
+		}})
+	}
 	edits = append(edits, modifierEdits(in, i)...)
 	for j := range in.Args {
 		edits = append(edits, mirOperandEdits(b, i, j, known)...)

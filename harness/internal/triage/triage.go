@@ -158,7 +158,7 @@ func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*g
 	if err != nil {
 		return err
 	}
-	reducer.KeepConstants = true
+	reducer.Cautious = true
 	for _, i := range slipped {
 		again, err := reducer.Polish(ctx, trialsOf(groups[i:i+1]), same)
 		if err != nil {
@@ -176,8 +176,8 @@ func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*g
 	return nil
 }
 
-// slipped returns the miscompiles that would get another name now that they are polished: a simpler constant has set
-// off another bug.
+// slipped returns the miscompiles that would get another name now that they are polished: another constant or opcode
+// has set off another bug.
 func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, polished []*reduce.Trial) ([]int, error) {
 	var probes []*group
 	for i, trial := range polished {

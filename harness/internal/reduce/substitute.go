@@ -7,15 +7,38 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// constantEdits try simpler constants.
-func constantEdits(b *base) []edit {
+// substitutions try simpler constants and plainer opcodes.
+func substitutions(b *base) []edit {
 	var edits []edit
 	for i := range b.Insts {
+		if plain := plainOpcode(b.Insts[i].Info()); plain != 0 {
+			edits = append(edits, edit{site{"opcode", i, 0}, func(d *draft) { d.Insts[i].Op = plain }})
+		}
 		for j := range b.Insts[i].Args {
 			edits = append(edits, simplerSources(b, i, j)...)
 		}
 	}
 	return edits
+}
+
+// plainOpcodes stand in for any vector opcode with operands of their types.
+var plainOpcodes = []prog.Op{
+	prog.MustOp("V_XOR_B32"), prog.MustOp("V_ADD_U16"), prog.MustOp("V_PK_ADD_U16"),
+	prog.MustOp("V_ADD_F16"), prog.MustOp("V_ADD_F32"), prog.MustOp("V_ADD_F64"), prog.MustOp("V_PK_ADD_F16"),
+}
+
+// plainOpcode returns the stand-in for an opcode, or 0.
+func plainOpcode(info *prog.Info) prog.Op {
+	alike := func(a, b prog.Slot) bool {
+		return a.Bits == b.Bits && a.Packed == b.Packed && a.IsFloat() == b.IsFloat()
+	}
+	for _, op := range plainOpcodes {
+		plain := op.Info()
+		if plain != info && plain.Unit == info.Unit && slices.EqualFunc(plain.Results, info.Results, alike) && slices.EqualFunc(plain.Sources, info.Sources, alike) {
+			return op
+		}
+	}
+	return 0
 }
 
 func simplerSources(b *base, i, j int) []edit {
