@@ -50,6 +50,9 @@ func OfCrash(f *prog.Func, reason string) Cause {
 
 // ForReason is the cause that all cases of a pass with one verdict and reason share.
 func ForReason(before *prog.Func, verdict result.Verdict, reason string) Cause {
+	if !verdict.Fails(false) {
+		return Cause{Verdict: verdict, Reason: reason} // a licence is the same in every pass
+	}
 	pass, _, _ := strings.Cut(before.Pass, "<") // a pass's options are spelt by release
 	return Cause{Pass: pass, Verdict: verdict, Reason: reason}
 }

@@ -17,7 +17,7 @@ const maxRounds = 24
 type Reducer struct {
 	Subject subject.Subject
 	Judge   *oracle.Judge
-	// Packed lets candidates share a function, which is faster but suits only generated cases.
+	// Packed lets the candidates of Shrink share a function, which is faster but suits only generated cases.
 	Packed bool
 	// Cautious stops Polish from trying other constants and opcodes.
 	Cautious bool
@@ -52,6 +52,8 @@ func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
 // constants, mode, processor and names. The verdict and its reason stay. Each result has failed in a function of its own;
 // it is nil for a trial that came to fail only among neighbours.
 func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]*Trial, error) {
+	// Which trials are polished together depends on timing, and so must not matter.
+	r.Packed = false
 	edits := polishEdits
 	if !r.Cautious {
 		edits = func(b *base, known constants) []edit { return append(polishEdits(b, known), substitutions(b)...) }
@@ -64,7 +66,6 @@ func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original,
 		return nil, err
 	}
 	// Processors come last, because each takes a process of its own.
-	r.Packed = false
 	confirmed := make([]*Trial, len(trials))
 	for _, move := range moves {
 		var funcs []*prog.Func

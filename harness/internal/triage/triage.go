@@ -154,6 +154,7 @@ func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*g
 	if err != nil {
 		return err
 	}
+	reducer.Packed = false
 	slipped, err := t.slipped(ctx, reducer, groups, trials)
 	if err != nil {
 		return err
@@ -226,7 +227,7 @@ func (t *Triage) causeOf(trial reduce.Trial) cause.Cause {
 	case c.Verdict == result.Crash && t.options.Reduce:
 		c = cause.OfCrash(trial.Before, c.Reason)
 	}
-	if t.subject.Name() == result.EngineName {
+	if t.subject.Name() == result.EngineName && c.Pass != "" {
 		c.Pass = result.EngineName // it folds alike whatever pass a case aims at
 	}
 	return c
