@@ -20,7 +20,7 @@ accepts GOOD's output, and FileCheck passes on that and fails on BAD's. FileChec
 Exits 0 when it has written the test, and 3 when nothing fails under BAD.
 
 Example:
-  difftest lit small.mir -llvm ~/llvm/build -bad 22 -o fold-or.mir`,
+  difftest lit small.mir -llvm 22 -bad 17 -o test.mir`,
 		Flags: slices.Concat(toolFlags(), targetFlags(), []cli.Flag{
 			stringFlag("bad", "the LLVM `X` that has the bug: a major version, a bin folder or its parent"), strictFlag(), outputFlag(),
 		}),
