@@ -68,6 +68,6 @@ func opRow(info *prog.Info) []string {
 	if info.CPUs != prog.AllCPUs {
 		cpus = strings.Join(cpuNames(info.CPUs), " ")
 	}
-	releases := fmt.Sprintf("%d-%d", info.Since, info.Until)
+	releases := fmt.Sprintf("%d-%d", info.Since, prog.NewestRelease)
 	return []string{info.Name, info.Lang().String(), strings.Join(encodings, " "), cpus, releases, info.Evidence.String()}
 }

@@ -46,8 +46,9 @@ func (s *site) commit() bool {
 	}
 	s.usage.count(s.in, -1)
 	own := s.in.Args[:0]
+	own = append(own, s.trial.Args...)
 	*s.in = s.trial
-	s.in.Args, s.info = append(own, s.trial.Args...), s.in.Info()
+	s.in.Args, s.info = own, s.in.Info()
 	s.usage.count(s.in, +1)
 	return true
 }

@@ -166,14 +166,13 @@ func (a *Arena) Clone(f *Func) *Func {
 	c := a.NewFunc()
 	spare := *c
 	*c = *f
-	c.Insts = append(spare.Insts, f.Insts...)
-	c.Values = append(spare.Values, f.Values...)
-	c.Elems = append(spare.Elems, f.Elems...)
-	c.LiveIns = append(spare.LiveIns, f.LiveIns...)
-	c.Stack = append(spare.Stack, f.Stack...)
+	c.Insts, c.Values, c.Elems = copyInto(spare.Insts, f.Insts), copyInto(spare.Values, f.Values), copyInto(spare.Elems, f.Elems)
+	c.LiveIns, c.Stack = copyInto(spare.LiveIns, f.LiveIns), copyInto(spare.Stack, f.Stack)
 	for i := range c.Insts {
 		in := &c.Insts[i]
 		in.Args, in.Extra = a.Operands(in.Args...), a.Operands(in.Extra...)
 	}
 	return c
 }
+
+func copyInto[T any](memory, list []T) []T { return append(memory[:0], list...) }

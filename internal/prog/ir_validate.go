@@ -84,7 +84,7 @@ func (c *irChecker) instruction(in *Inst, defined []bool) string {
 	switch {
 	case info.Lang() != IR:
 		return "is not IR"
-	case c.release < info.Since || c.release > info.Until:
+	case c.release < info.Since:
 		return fmt.Sprintf("is not in LLVM %d", c.release)
 	case info.CPUs&c.f.Target.CPU == 0:
 		return "is not on " + c.f.Target.CPU.String()

@@ -90,8 +90,8 @@ type Info struct {
 	Encs     Enc
 	CPUs     CPU
 	Evidence Evidence
-	// Since and Until bound the releases that have the opcode.
-	Since, Until int
+	// Since is the first release that has the opcode.
+	Since int
 
 	Overloads // IR
 	Spelling  // MIR
@@ -110,8 +110,7 @@ func (info *Info) Lang() Lang {
 
 // In reports whether the release has the opcode for the processor.
 func (info *Info) In(release int, cpu CPU) bool {
-	release = min(release, NewestRelease)
-	return info.Since <= release && release <= info.Until && info.CPUs&cpu != 0
+	return info.Since <= release && info.CPUs&cpu != 0
 }
 
 // Number says how the bits of an operand are read.
@@ -232,7 +231,6 @@ func (e Evidence) apply(info *Info) { info.Evidence = e }
 func (p Pred) apply(info *Info)     { info.Pred = p }
 
 func since(release int) factFunc { return func(info *Info) { info.Since = release } }
-func until(release int) factFunc { return func(info *Info) { info.Until = release } }
 func without(t Traits) factFunc  { return func(info *Info) { info.Traits &^= t } }
 
 // newRow reads a signature such as "u32, mask = u32, u32:v".
@@ -240,7 +238,7 @@ func newRow(unit Unit, name, meaning, signature string) Info {
 	results, sources, _ := strings.Cut(signature, "=")
 	return Info{
 		Name: name, Meaning: meaning, Unit: unit, Results: parseSlots(results), Sources: parseSlots(sources),
-		CPUs: AllCPUs, Since: OldestRelease, Until: NewestRelease,
+		CPUs: AllCPUs, Since: OldestRelease,
 	}
 }
 

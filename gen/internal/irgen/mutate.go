@@ -69,7 +69,8 @@ func (b *Builder) change(in *prog.Inst, donor *prog.Func) {
 	case kind == 0 && free:
 		*arg = b.constant(s, i, arg.Type)
 	case kind == 2:
-		b.with.poisonous, b.with.fastMath = true, prog.Flags(b.Bits()&b.Bits())&prog.FastMath
+		b.with.poisonous, b.with.fastMath = true, prog.Flags(b.Bits())&prog.FastMath
+		b.with.fastMath &= prog.Flags(b.Bits()) // each flag one time in four
 		in.Flags, in.Pred = b.flags(in), b.predicate(s)
 	case kind == 3:
 		b.changeOpcode(in, s)

@@ -4,10 +4,7 @@ package aim
 
 func integerEdges(width int) []uint64 {
 	top := uint64(1) << (width - 1)
-	edges := []uint64{0, 1, ^uint64(0), 2, 3, top, top - 1, top + 1, ^uint64(1)}
-	for _, n := range []uint64{4, 7, 8, 15, 16, 24, 31, 32, 63, 64, 127, 128, 255, 256} {
-		edges = append(edges, n)
-	}
+	edges := []uint64{0, 1, ^uint64(0), 2, 3, top, top - 1, top + 1, ^uint64(1), 4, 7, 8, 15, 16, 24, 31, 32, 63, 64, 127, 128, 255, 256}
 	// Exponents at which ldexp leaves a format's range.
 	for _, n := range []uint64{14, 24, 126, 149, 1022} {
 		edges = append(edges, -n)

@@ -188,7 +188,8 @@ func (s *Sample) next() uint64 {
 
 func (s *Sample) fillExec(column *term.Column, round int, all uint64) {
 	if s.Wave {
-		patterns := [...]uint64{all, s.next(), 1, s.next() & s.next(), all ^ all>>1, s.next() | s.next(), all << 1, 6}
+		a, b := s.next(), s.next()
+		patterns := [...]uint64{all, a, 1, a & b, all ^ all>>1, a | b, all << 1, 6}
 		column.Fill(max(patterns[round%len(patterns)]&all, 1))
 		return
 	}
