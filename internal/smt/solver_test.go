@@ -74,8 +74,9 @@ func hardGoal() term.Term {
 	return x.UDiv(y).Mul(y).Add(x.URem(y)).Ne(x)
 }
 
-func easyGoal() term.Term {
-	x := term.NewGraph().Var(32, false)
+// Goals of different widths are different queries, which the solver cannot answer from memory.
+func easyGoal(width int) term.Term {
+	x := term.NewGraph().Var(width, false)
 	return x.Add(x).Ne(x.Shl(x.K(1)))
 }
 
@@ -90,10 +91,10 @@ func TestSolverOutlivesTimeoutAndDeath(t *testing.T) {
 	}
 	expect(hardGoal(), term.Unknown, "more than 200ms")
 	s.timeout = time.Minute
-	expect(easyGoal(), term.Unsat, "")
+	expect(easyGoal(32), term.Unsat, "")
 	s.process.Close()
-	expect(easyGoal(), term.Unknown, "crashed")
-	expect(easyGoal(), term.Unsat, "")
+	expect(easyGoal(16), term.Unknown, "crashed")
+	expect(easyGoal(16), term.Unsat, "")
 }
 
 func TestSolveStopsWithItsContext(t *testing.T) {
@@ -129,7 +130,7 @@ done`
 		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+script+"\n"), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		_, err := newSolver(t, Options{Path: path}).Solve(t.Context(), easyGoal())
+		_, err := newSolver(t, Options{Path: path}).Solve(t.Context(), easyGoal(32))
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want %q", err, want)
 		}
@@ -137,7 +138,7 @@ done`
 }
 
 func BenchmarkIntegerQuery(b *testing.B) {
-	s, goal := newSolver(b, Options{}), easyGoal()
+	s, goal := newSolver(b, Options{}), easyGoal(32)
 	for b.Loop() {
 		if answer, err := s.Solve(b.Context(), goal); err != nil || answer.Status != term.Unsat {
 			b.Fatal(answer, err)
