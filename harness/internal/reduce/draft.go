@@ -30,6 +30,18 @@ func newBase(f *prog.Func) *base {
 	return b
 }
 
+// places returns the instructions to make edits at. In a long function they are a sample, evenly spread, which is enough
+// to cut off most of it in each round.
+func (b *base) places() []int {
+	n := len(b.Insts)
+	count := min(n, max(maxVolume/editsPerPlace/n, minPlaces))
+	places := make([]int, count)
+	for k := range places {
+		places[k] = (2*k + 1) * n / (2 * count)
+	}
+	return places
+}
+
 // A draft is a copy of a base while edits are made to it. No instruction moves until it is finished.
 type draft struct {
 	*prog.Func
@@ -61,7 +73,7 @@ func (b *base) apply(edits ...edit) *prog.Func {
 }
 
 func (d *draft) finish() *prog.Func {
-	insts, spared := d.prologue, make([]bool, len(d.prologue))
+	insts, spared := d.prologue, slices.Repeat([]bool{false}, len(d.prologue))
 	for i, ahead := range d.ahead {
 		insts, spared = append(insts, ahead...), append(spared, slices.Repeat([]bool{i < len(d.spared) && d.spared[i]}, len(ahead))...)
 		if i < len(d.Insts) && !d.removed[i] {

@@ -10,7 +10,7 @@ import (
 // polishEdits make a small case easy to read.
 func polishEdits(b *base, known constants) []edit {
 	edits := append(shrinkEdits(b, known), finally("names", rename), finally("marks", dropMarks))
-	for i := range b.Insts {
+	for _, i := range b.places() {
 		// NoFPExcept and DeadSCC stay: they promise nothing about values, and newer releases fold only with them.
 		for rest := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); rest != 0; rest &= rest - 1 {
 			edits = append(edits, dropFlags(i, rest&-rest))
@@ -20,7 +20,7 @@ func polishEdits(b *base, known constants) []edit {
 		return append(edits, finally("return", returnResult), finally("convention", func(f *prog.Func) { f.CallConv = "" }),
 			finally("convention", func(f *prog.Func) { f.CallConv, f.Mode.IEEE = "", true }))
 	}
-	for i := range b.Insts {
+	for _, i := range b.places() {
 		edits = append(edits, formEdits(b, i)...)
 	}
 	return append(append(edits, modeEdits(b)...), finally("scratch", func(f *prog.Func) { f.ScratchRsrc, f.StackPtr = prog.Reg{}, prog.Reg{} }))

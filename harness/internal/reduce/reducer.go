@@ -32,20 +32,35 @@ func (r Reducer) Shrink(ctx context.Context, trials []Trial, enough func(Trial) 
 	return r.finish(ctx, searches, enough)
 }
 
-// Locate cuts a case that crashes after the first instruction that makes it do so. It takes one run as a rule.
+// Locate cuts a case that crashes after the first instruction that makes it do so. That takes one run, or for a long
+// function a few that each narrow the range.
 func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
-	var prefixes []*prog.Func
 	b := newBase(t.Before)
-	for i := 0; i < len(b.Insts)-1; i += 1 + len(b.Insts)*len(b.Insts)/maxVolume {
-		if f := b.apply(endAfter(b, i)); isValid(f) {
-			prefixes = append(prefixes, f)
+	samples := max(maxVolume/len(b.Insts), minPlaces)
+	for low, high := 0, len(b.Insts)-1; low < high; {
+		var prefixes []*prog.Func
+		var ends []int
+		step := (high - low + samples - 1) / samples
+		for i := low; i < high; i += step {
+			if f := b.apply(endAfter(b, i)); isValid(f) {
+				prefixes, ends = append(prefixes, f), append(ends, i)
+			}
 		}
+		found, _, err := r.firstFailure(ctx, prefixes, t.failsLike)
+		if err != nil {
+			return t, err
+		}
+		passed := len(ends)
+		if found != nil {
+			passed = slices.Index(prefixes, found.Before)
+			t, high = *found, ends[passed]
+		}
+		if step == 1 || passed == 0 {
+			break
+		}
+		low = ends[passed-1] + 1
 	}
-	found, _, err := r.firstFailure(ctx, prefixes, t.failsLike)
-	if found == nil {
-		return t, err
-	}
-	return *found, err
+	return t, nil
 }
 
 // Polish makes each trial as small and plain as same allows: the fewest instructions and modifiers, the simplest

@@ -12,7 +12,9 @@ import (
 
 const (
 	// maxVolume bounds the instructions in one round's candidates for one case. A long function gets a sample of its edits.
-	maxVolume = 100_000
+	maxVolume = 200_000
+	// A long function still gets minPlaces instructions edited, with about editsPerPlace edits each.
+	minPlaces, editsPerPlace = 5, 4
 	// maxFallbacks bounds the combinations of edits that one round tries.
 	maxFallbacks = 6
 )
@@ -59,7 +61,7 @@ func (s *search) plan(fallbacks ...*prog.Func) {
 	if s.best.endsProcess() {
 		edits = append(bundles(s.base, edits), edits...)
 	}
-	stride := 1 + len(edits)*len(s.base.Insts)/maxVolume
+	stride := 1 + len(edits)/max(2*maxVolume/len(s.base.Insts), 4*minPlaces*editsPerPlace)
 	for i := 0; i < len(edits); i += stride {
 		if f := s.base.apply(edits[i]); s.fingerprint(f) != same && s.allowed(f) {
 			s.singles = append(s.singles, candidate{edits[i], f})

@@ -13,7 +13,7 @@ func shrinkEdits(b *base, known constants) []edit {
 	if slices.Contains(b.flow.Live, false) {
 		edits = append(edits, dropDeadCode())
 	}
-	for i := range b.Insts {
+	for _, i := range b.places() {
 		if !b.flow.Live[i] {
 			edits = append(edits, removal(i))
 		}
@@ -58,7 +58,7 @@ func observationEdits(b *base) []edit {
 			}
 		}
 	}
-	for i := range b.Insts {
+	for _, i := range b.places() {
 		for _, o := range resultsOf(b, i) {
 			if !isOnlyObserved(b, all, i, o) {
 				edits = append(edits, observeResults(i, o))

@@ -10,7 +10,7 @@ import (
 // substitutions try simpler constants and plainer opcodes.
 func substitutions(b *base) []edit {
 	var edits []edit
-	for i := range b.Insts {
+	for _, i := range b.places() {
 		if plain := plainOpcode(b.Insts[i].Info()); plain != 0 {
 			edits = append(edits, edit{site{"opcode", i, 0}, func(d *draft) { d.Insts[i].Op = plain }})
 		}
