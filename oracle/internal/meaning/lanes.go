@@ -60,13 +60,13 @@ func (r *Run) laneIsOn(index term.Term) term.Term {
 	return exec.LShr(index.ZExt(exec.Width())).Bit(0)
 }
 
-// fromLane reads a lane that may be off. An IR value means nothing there; a
-// register's contents there were settled when it was read.
+// fromLane reads a lane that may be off. An IR value was never computed there, so
+// the original may give poison; a register's contents were settled when it was read.
 func (s *state) fromLane(x, index term.Term) term.Term {
-	if s.f.Lang == prog.MIR {
-		return x.Permute(index)
+	if s.f.Lang == prog.IR && s.Open {
+		s.poison = s.laneIsOn(index).Not()
 	}
-	return s.unspecified(s.laneIsOn(index).Not(), x.Permute(index))
+	return x.Permute(index)
 }
 
 func readExec(s *state) term.Term {
