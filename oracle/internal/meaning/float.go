@@ -30,7 +30,7 @@ func floatSemantics() map[string]semantic {
 			a, b, c := s.legacySources()
 			return s.add(s.mul(a, b), c)
 		},
-		"fma_legacy": func(s *state) term.Term { return s.fma(s.legacySources()) },
+		"fma_legacy": fmaLegacy,
 
 		"canonicalize": canonicalize,
 		"ldexp":        ldexp,
@@ -107,6 +107,13 @@ func (s *state) legacySources() (a, b, c term.Term) {
 	c = s.input(2)
 	s.doubt(isZero(a).And(c.Eq(c.K(signMask(c)))), "legacy fma or mad of a zero product and -0")
 	return a, b, c
+}
+
+// Its results were measured to be flushed in every mode. The manuals mention no flush, so that of its sources is open.
+func fmaLegacy(s *state) term.Term {
+	denormal := isDenormal(s.src[0]).Or(isDenormal(s.src[1])).Or(isDenormal(s.src[2]))
+	s.doubt(denormal.And(s.flushes(32, false).Not()), "whether fma_legacy flushes its sources in every mode")
+	return s.fma(s.legacySources())
 }
 
 // Flushing is what canonicalize is for, so it has no licence to read a denormal.
