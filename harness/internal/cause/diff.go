@@ -15,6 +15,7 @@ type diff struct {
 	edited        []edit
 	added         []*prog.Inst
 	touched       []*prog.Inst // gone and edited, in program order
+	isTouched     map[*prog.Inst]bool
 	// near also has what reads or feeds a touched instruction: a fold may look at it and leave it as it is.
 	near []*prog.Inst
 }
@@ -31,6 +32,7 @@ func compare(before, after *prog.Func) *diff {
 	left, right := indices(before, d.flow.Live), indices(after, flow.Live)
 	left, right = match(left, right, d.flow.Hash, flow.Hash, nil)
 	var touched []int
+	different := left
 	pair := func(i, j int) {
 		if d.flow.Shape[i] != flow.Shape[j] {
 			touched, d.edited = append(touched, i), append(d.edited, edit{&before.Insts[i], &after.Insts[j]})
@@ -42,7 +44,9 @@ func compare(before, after *prog.Func) *diff {
 	for _, i := range left {
 		touched, d.gone = append(touched, i), append(d.gone, &before.Insts[i])
 	}
-	slices.Sort(touched)
+	if slices.Sort(touched); len(touched) == 0 {
+		touched = different // the same instructions, in another order or on other registers
+	}
 	d.surround(touched)
 	for _, j := range right {
 		d.added = append(d.added, &after.Insts[j])
@@ -53,7 +57,9 @@ func compare(before, after *prog.Func) *diff {
 // surround sets touched and near.
 func (d *diff) surround(touched []int) {
 	isTouched, isNear := make([]bool, len(d.before.Insts)), make([]bool, len(d.before.Insts))
+	d.isTouched = make(map[*prog.Inst]bool, len(touched))
 	for _, i := range touched {
+		d.isTouched[&d.before.Insts[i]] = true
 		isTouched[i], isNear[i], d.touched = true, true, append(d.touched, &d.before.Insts[i])
 	}
 	for i := range d.before.Insts {
@@ -126,6 +132,16 @@ func operations(f *prog.Func, flow *prog.Flow) []operation {
 		}
 	}
 	return list
+}
+
+// linked reports whether the fact is true of some instruction and one that reads its result.
+func (d *diff) linked(fact func(source, user *prog.Inst) bool) bool {
+	for i := range d.before.Insts {
+		if slices.ContainsFunc(d.flow.Feeds(i), func(source int32) bool { return fact(&d.before.Insts[source], &d.before.Insts[i]) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // inTouched makes a trait of a fact about one instruction: that it is true of one that the rewrite touched.

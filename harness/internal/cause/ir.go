@@ -23,14 +23,19 @@ func irSuspects(d *diff) suspects {
 	return s
 }
 
+// culpritIR looks at neighbours too, since a fold can leave an operation looking as it did and change what it reads.
 func culpritIR(d *diff) *prog.Inst {
 	var culprit *prog.Inst
+	best := 0
 	for _, in := range d.near {
-		if in.Info().Is(prog.Observes) && !slices.Contains(d.touched, in) {
+		score := 2 * irRank(in)
+		if d.isTouched[in] {
+			score++
+		} else if in.Info().Is(prog.Observes) {
 			continue // an export that is handed a wrong value
 		}
-		if culprit == nil || irRank(in) >= irRank(culprit) {
-			culprit = in
+		if score >= best {
+			culprit, best = in, score
 		}
 	}
 	return culprit
@@ -126,20 +131,13 @@ func exponent(width func(bits int) bool) func(*prog.Func, *prog.Inst) bool {
 	}
 }
 
-// chained holds if the culprit was merged with another of its class that feeds it.
+// chained holds if the culprit was merged with another of its class that it feeds or reads.
 func chained(d *diff) bool {
 	culprit := culpritIR(d)
-	alike := func(in *prog.Inst) bool { return irClass(in) == irClass(culprit) }
-	left := 0
-	for i := range d.after.Insts {
-		if alike(&d.after.Insts[i]) {
-			left++
-		}
-	}
-	for i := range d.before.Insts {
-		if &d.before.Insts[i] == culprit && left < 2 {
-			return slices.ContainsFunc(d.flow.Feeds(i), func(source int32) bool { return alike(&d.before.Insts[source]) })
-		}
-	}
-	return false
+	class := irClass(culprit)
+	replaced := slices.ContainsFunc(d.added, func(in *prog.Inst) bool { return in.Info().Unit == prog.Intrinsic && irClass(in) != class })
+	merged := slices.ContainsFunc(d.gone, func(in *prog.Inst) bool { return irClass(in) == class })
+	return merged && !replaced && d.linked(func(source, user *prog.Inst) bool {
+		return (source == culprit || user == culprit) && irClass(source) == irClass(user)
+	})
 }

@@ -56,6 +56,7 @@ func mirOperation(in *prog.Inst) string {
 
 const (
 	anyClass      = "instruction"
+	logicClass    = "logic or shift"
 	givenConstant = "given a constant"
 )
 
@@ -66,7 +67,7 @@ func mirClass(in *prog.Inst) string {
 	case "mov", "movk":
 		return ""
 	case "and", "or", "xor", "not", "nand", "nor", "xnor", "andn2", "orn2", "shl", "lshr", "ashr", "bfe", "lshl_or", "and_or":
-		return "logic or shift"
+		return logicClass
 	case "cndmask", "cselect", "cmov":
 		return "select"
 	case "cmp", "class", "bitcmp0", "bitcmp1":
@@ -116,6 +117,12 @@ func selectsResultAnew(d *diff) bool {
 }
 
 func selectsSourceAnew(d *diff) bool {
+	// A selection can be merged into one that is there, and leave no other trace.
+	if d.linked(func(source, user *prog.Inst) bool {
+		return user.Enc == prog.SDWA && d.isTouched[source] && mirClass(source) == logicClass && slices.Contains(d.gone, source)
+	}) {
+		return true
+	}
 	return slices.ContainsFunc(d.added, selectsSource) || slices.ContainsFunc(d.edited, func(e edit) bool {
 		converted := e.to.Enc == prog.SDWA && e.from.Enc != prog.SDWA && !selectsResult(e.to)
 		return converted || selectsSource(e.to) && !slices.EqualFunc(e.from.Args, e.to.Args, func(a, b prog.Operand) bool { return a.Sel == b.Sel })

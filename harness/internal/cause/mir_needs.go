@@ -18,8 +18,10 @@ var (
 	}
 	// modifierNeeds are for an instruction that becomes a modifier of the one that feeds it.
 	modifierNeeds = []trait{
-		{"an integer result", modifies(func(result, _ prog.Slot) bool { return !result.IsFloat() })},
-		{"a result of another width", modifies(func(result, read prog.Slot) bool { return result.Bits != read.Bits || result.Packed != read.Packed })},
+		{"an integer result", modifies(func(result, _ prog.Slot) bool { return result.Number == prog.Signed || result.Number == prog.Unsigned })},
+		{"a result of another width", modifies(func(result, read prog.Slot) bool {
+			return !result.IsFloat() || result.Bits != read.Bits || result.Packed != read.Packed
+		})},
 		{"source modifiers", inGone(modified)},
 		{"an SDWA instruction", inTouched(func(_ *prog.Func, in *prog.Inst) bool { return in.Enc == prog.SDWA })},
 		{"both omod and clamp", func(d *diff) bool {
@@ -29,9 +31,9 @@ var (
 	// selectionNeeds are for a shift or a mask that becomes an SDWA selection.
 	selectionNeeds = []trait{
 		{"a sign extension for a float", signExtendsFloat},
-		{"a source selection", inTouched(about(selectsSource))},
+		{"a source selection", nearby(about(selectsSource))},
 		{"a result selection", inTouched(about(selectsResult))},
-		{"source modifiers", inTouched(modified)},
+		{"source modifiers", nearby(modified)},
 		{"a signed 16-bit shift", inGone(func(f *prog.Func, in *prog.Inst) bool { return isSigned(f, in) && reads(16)(f, in) })},
 		{"a 16-bit shift", inGone(reads(16))},
 	}
@@ -81,7 +83,7 @@ func liveSCC(d *diff) bool {
 			return true
 		}
 		if in.Info().Is(prog.WritesSCC) {
-			live = in.Defs[0].IsReg() && slices.Contains(d.touched, in)
+			live = in.Defs[0].IsReg() && d.isTouched[in]
 		}
 	}
 	return false

@@ -25,6 +25,8 @@ func substitutions(b *base) []edit {
 var plainOpcodes = []prog.Op{
 	prog.MustOp("V_XOR_B32"), prog.MustOp("V_ADD_U16"), prog.MustOp("V_PK_ADD_U16"),
 	prog.MustOp("V_ADD_F16"), prog.MustOp("V_ADD_F32"), prog.MustOp("V_ADD_F64"), prog.MustOp("V_PK_ADD_F16"),
+	prog.MustOp("V_FLOOR_F16"), prog.MustOp("V_FLOOR_F32"), prog.MustOp("V_FLOOR_F64"),
+	prog.MustOp("V_FMA_F16_gfx9"), prog.MustOp("V_FMA_F32"), prog.MustOp("V_FMA_F64"),
 }
 
 // plainOpcode returns the stand-in for an opcode, or 0.
