@@ -63,7 +63,7 @@ func (c Cause) ID() string {
 	return hex.EncodeToString(sum[:4])
 }
 
-// Title says the same in words: "instruction shrunk, with clamp".
+// Title says the same in words: "ldexp folded, with a wide exponent".
 func (c Cause) Title() string {
 	title := strings.TrimSpace(c.Class + " " + c.Change)
 	if c.Needs != "" {

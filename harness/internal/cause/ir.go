@@ -18,6 +18,12 @@ func irSuspects(d *diff) suspects {
 	rivals := slices.DeleteFunc(slices.Clone(d.near), func(in *prog.Inst) bool { return in == culprit || irRank(in) < irRank(culprit) })
 	s.classes, s.needs = append([]string{irClass(culprit)}, classes(rivals, irClass)...), holding(irNeeds, d)
 	s.classes = append(s.classes, culprit.Info().Name)
+	approximate := slices.Contains([]string{"rcp", "rsq", "sqrt", "log", "exp"}, culprit.Info().Meaning)
+	if approximate && d.linked(func(source, user *prog.Inst) bool { return source == culprit && irRank(user) > 0 }) {
+		// What is known of these results is inferred in one place, and shows in their users.
+		s.classes, s.needs = append([]string{"use of an approximation"}, s.classes...), append([]string{""}, s.needs...)
+		return s
+	}
 	alone := !slices.ContainsFunc(d.near, func(in *prog.Inst) bool { return in != culprit && irRank(in) > 0 })
 	s.certain = alone && (len(s.needs) == 0 || s.needs[0] == allConstant)
 	return s

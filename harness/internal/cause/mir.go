@@ -19,6 +19,15 @@ func mirSuspects(d *diff) suspects {
 			s.changes, s.needs = append(s.changes, change.name), append(s.needs, holding(change.needs, d)...)
 		}
 	}
+	if change := first(s.changes); change == intoMerge || change == losesClamp {
+		// These changes are wrong by themselves, whatever else the case has.
+		own := ""
+		if s.changes[0] == intoMerge {
+			own = first(holding(mergeNeeds, d))
+		}
+		s.classes, s.needs = append([]string{anyClass}, classes(d.gone, mirOperation)...), append([]string{own}, s.needs...)
+		return s
+	}
 	operations := 1 // that one fold touches
 	if len(s.changes) > 0 && s.changes[0] != givenConstant {
 		operations = 2
@@ -57,6 +66,8 @@ func mirOperation(in *prog.Inst) string {
 const (
 	anyClass      = "instruction"
 	logicClass    = "logic or shift"
+	intoMerge     = "folded into an SDWA merge"
+	losesClamp    = "loses its clamp"
 	givenConstant = "given a constant"
 )
 
@@ -97,10 +108,13 @@ var mirChanges = []struct {
 }{
 	{trait{"folded into omod", gains(hasOmod)}, modifierNeeds},
 	{trait{"folded into clamp", gains(func(in *prog.Inst) bool { return in.Has(prog.Clamp) })}, modifierNeeds},
-	{trait{"folded into an SDWA merge", gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })}, mergeNeeds},
+	{trait{intoMerge, gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })}, mergeNeeds},
 	{trait{"folded into an SDWA result", selectsResultAnew}, selectionNeeds},
 	{trait{"folded into an SDWA source", selectsSourceAnew}, selectionNeeds},
 	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })}, nil},
+	{trait{losesClamp, func(d *diff) bool {
+		return slices.ContainsFunc(d.edited, func(e edit) bool { return e.from.Has(prog.Clamp) && !e.to.Has(prog.Clamp) })
+	}}, nil},
 	{trait{givenConstant, takesConstant}, operandNeeds},
 }
 
@@ -119,7 +133,8 @@ func selectsResultAnew(d *diff) bool {
 func selectsSourceAnew(d *diff) bool {
 	// A selection can be merged into one that is there, and leave no other trace.
 	if d.linked(func(source, user *prog.Inst) bool {
-		return user.Enc == prog.SDWA && d.isTouched[source] && mirClass(source) == logicClass && slices.Contains(d.gone, source)
+		bypassed := slices.Contains(d.gone, source) || len(d.gone)+len(d.edited) == 0 && d.isTouched[user]
+		return user.Enc == prog.SDWA && mirClass(source) == logicClass && bypassed
 	}) {
 		return true
 	}

@@ -9,7 +9,7 @@ import (
 
 // polishEdits make a small case easy to read.
 func polishEdits(b *base, known constants) []edit {
-	edits := append(shrinkEdits(b, known), finally("names", rename), finally("marks", dropMarks))
+	edits := append(shrinkEdits(b, known), finally("names", rename), finally("marks", dropMarks), finally("assumptions", flagAssumptions))
 	for _, i := range b.places() {
 		// NoFPExcept and DeadSCC stay: they promise nothing about values, and newer releases fold only with them.
 		for rest := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); rest != 0; rest &= rest - 1 {
@@ -84,6 +84,19 @@ func sccIsRead(rest []prog.Inst) bool {
 		}
 	}
 	return false
+}
+
+// flagAssumptions moves the function's fast-math attributes to its instructions, where it shows which of them matter.
+func flagAssumptions(f *prog.Func) {
+	for i := range f.Insts {
+		in := &f.Insts[i]
+		if f.Lang == prog.IR {
+			in.Flags |= f.Mode.Assume & in.AllowedFlags(f.Release)
+		} else if slices.ContainsFunc(in.Info().Sources, prog.Slot.IsFloat) {
+			in.Flags |= f.Mode.Assume
+		}
+	}
+	f.Mode.Assume = 0
 }
 
 func dropMarks(f *prog.Func) {
