@@ -21,14 +21,8 @@ type Trial struct {
 	Outcome oracle.Outcome
 }
 
-// Reason is the verifier's complaint, the signal, the licences or the disputed fact. A miscompile has none.
+// Reason is the verifier's complaint, the signal, the licence or the disputed fact. A miscompile has none.
 func (t Trial) Reason() string {
-	switch t.Outcome.Verdict {
-	case result.Miscompile:
-		return ""
-	case result.Licensed:
-		return strings.Join(t.Outcome.Licences, ", ")
-	}
 	return t.Outcome.Reason
 }
 
