@@ -86,8 +86,6 @@ func (c *irChecker) instruction(in *Inst, defined []bool) string {
 		return "is not IR"
 	case c.release < info.Since:
 		return fmt.Sprintf("is not in LLVM %d", c.release)
-	case info.CPUs&c.f.Target.CPU == 0:
-		return "is not on " + c.f.Target.CPU.String()
 	case in.Flags != 0 && in.Flags&^in.AllowedFlags(c.release) != 0:
 		return fmt.Sprintf("cannot take these flags in LLVM %d", c.release)
 	}

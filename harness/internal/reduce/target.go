@@ -46,7 +46,9 @@ func renamed(f *prog.Func) *prog.Func {
 
 // validOn returns f for an older processor or the usual wave size, if that is a change and valid.
 func validOn(f *prog.Func, cpu prog.CPU) *prog.Func {
-	if cpu > f.Target.CPU || prog.DefaultTarget(cpu) == f.Target {
+	// opt folds an intrinsic that the processor lacks, but such an example would not compile.
+	lacks := slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().CPUs&cpu == 0 })
+	if lacks || cpu > f.Target.CPU || prog.DefaultTarget(cpu) == f.Target {
 		return nil
 	}
 	f = f.Clone()

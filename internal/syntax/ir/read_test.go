@@ -219,7 +219,6 @@ func TestValidate(t *testing.T) {
 		text, want string
 	}{
 		{22, "call void @llvm.amdgcn.exp.i32(i32 0, i32 %en, i32 0, i32 0, i32 0, i32 0, i1 true, i1 true)", "immarg"},
-		{22, "%r = call float @llvm.amdgcn.fma.legacy(float %x, float %x, float %x)", "not on gfx900"},
 		{16, "%r = call float @llvm.ldexp.f32.i32(float %x, i32 1)", "not in LLVM 16"},
 		{18, "%r = call float @llvm.amdgcn.readfirstlane.f32(float %x)", "for float in LLVM 18"},
 		{17, "%r = or disjoint i8 %x, 1", "flags"},
