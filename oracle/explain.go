@@ -64,7 +64,7 @@ func (j *Judge) simplifyInputs(r ruling) int {
 	// Each try is a search. Only a miscompile's inputs will be studied, so only those are worth many.
 	budget := 8
 	if r.verdict == result.Miscompile {
-		budget = 400
+		budget = min(400, mostSearchedTerms/j.world.Graph.Len())
 	}
 	try := func(column *term.Column, candidates []uint64) {
 		kept := *column

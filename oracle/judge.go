@@ -175,18 +175,35 @@ func refusal(f *prog.Func, run *meaning.Run) string {
 	return run.Unsupported
 }
 
+// These keep one function's judgement to seconds, whatever its size. A term takes a
+// kilobyte to evaluate, and each difference that is examined costs a pass over all terms.
+const (
+	mostTerms         = 200_000
+	mostSearchedTerms = 4_000_000
+	tooLarge          = "the function is too large for so many differences: split it"
+)
+
 func (j *Judge) compare(mathPoison bool) ruling {
 	r := j.build(mathPoison)
 	if r.verdict != result.Agrees || len(j.pairs) == 0 {
 		return r
 	}
+	if j.world.Graph.Len() > mostTerms {
+		return plain(result.Undecided, tooLarge)
+	}
 	j.aim()
 	j.findSuspects(false)
 	j.findSuspects(true)
+	work := 0
 	for i := range j.pairs {
-		if j.pairs[i].suspect && r.verdict != result.Miscompile {
-			r = r.worse(j.examine(i, result.Miscompile))
+		if !j.pairs[i].suspect || r.verdict == result.Miscompile {
+			continue
 		}
+		if work += j.world.Graph.Len(); work > mostSearchedTerms {
+			r = r.worse(plain(result.Undecided, tooLarge))
+			break
+		}
+		r = r.worse(j.examine(i, result.Miscompile))
 	}
 	r.mathPoison = mathPoison
 	return r

@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -84,5 +85,17 @@ func TestEval(t *testing.T) {
 	}
 	if _, err := oracle.NewJudge().Eval(f, map[string]uint64{"vgpr9": 1}); err == nil || !strings.Contains(err.Error(), "$sgpr0_sgpr1") {
 		t.Errorf("an unknown input gave %v", err)
+	}
+}
+
+func TestAHugeFunctionIsNotSearchedWithoutEnd(t *testing.T) {
+	var before, after strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&before, "%%v%d = fmul float %%x, 1.0\nstore volatile float %%v%[1]d, ptr undef\n", i)
+		after.WriteString("store volatile float %x, ptr undef\n")
+	}
+	read := func(body string) *prog.Func { return function(t, prog.IR, "void (float %x)", body+"ret void\n") }
+	if got := oracle.NewJudge().Check(read(before.String()), read(after.String())); !strings.Contains(got.Reason, "too large") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -94,6 +94,9 @@ func (j *Judge) startSearch(index int) (wave bool, r ruling) {
 	if j.open.Unsupported != "" {
 		return false, plain(result.Undecided, j.open.Unsupported)
 	}
+	if j.world.Graph.Len() > mostTerms {
+		return false, plain(result.Undecided, tooLarge)
+	}
 	p := &j.pairs[index]
 	want := p.want
 	if p.index >= 0 {

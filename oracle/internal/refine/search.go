@@ -135,7 +135,7 @@ func (s *Search) Solve(sample *aim.Sample, effort Effort) Result {
 		return s.result
 	}
 	s.tryHints(effort)
-	if s.pending != 0 && effort == Thorough {
+	if s.pending != 0 && effort == Thorough && len(s.choices) <= mostSplitChoices {
 		s.splitChoices()
 	}
 	s.result.Unknown = s.pending

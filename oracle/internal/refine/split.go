@@ -19,6 +19,9 @@ const (
 	patience     = 14
 )
 
+// mostSplitChoices is where the budgets stop being enough to try each choice once.
+const mostSplitChoices = 200
+
 type span struct{ value, free uint64 }
 
 // region is an offset into splitter.spans, where there is a span for each choice.
