@@ -52,7 +52,7 @@ func irRank(in *prog.Inst) int {
 	switch info := in.Info(); {
 	case info.Unit == prog.Instruction && info.Is(prog.Observes):
 		return 0
-	case info.Unit == prog.Instruction:
+	case info.Unit == prog.Instruction || info.Is(prog.Observes): // an export is folded in most cases that have one
 		return 1
 	case strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Meaning == "ldexp" || info.Meaning == "class":
 		return 3
@@ -93,9 +93,9 @@ var irNeeds = []trait{
 	{"a wide exponent", inCulprit(exponent(func(bits int) bool { return bits > 32 }))},
 	{"a narrow exponent", inCulprit(exponent(func(bits int) bool { return bits < 32 }))},
 	{allConstant, inCulprit(func(_ *prog.Func, in *prog.Inst) bool { return !slices.ContainsFunc(in.Args, prog.Operand.IsReg) })},
-	{"flushed denormals", flushes},
 	{"a NaN operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
 	{"an infinite operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
+	{"flushed denormals", flushes},
 }
 
 func inCulprit(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {

@@ -108,7 +108,7 @@ var mirChanges = []struct {
 }{
 	{trait{"folded into omod", gains(hasOmod)}, modifierNeeds},
 	{trait{"folded into clamp", gains(func(in *prog.Inst) bool { return in.Has(prog.Clamp) })}, modifierNeeds},
-	{trait{intoMerge, gains(func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve })}, mergeNeeds},
+	{trait{intoMerge, mergesAnew}, mergeNeeds},
 	{trait{"folded into an SDWA result", selectsResultAnew}, selectionNeeds},
 	{trait{"folded into an SDWA source", selectsSourceAnew}, selectionNeeds},
 	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })}, nil},
@@ -124,6 +124,20 @@ func selectsResult(in *prog.Inst) bool { return in.Enc == prog.SDWA && in.DstSel
 
 func selectsSource(in *prog.Inst) bool {
 	return slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Sel != prog.Dword })
+}
+
+// mergesAnew also counts, since a merge moves its instruction, which may then pair with another or with none.
+func mergesAnew(d *diff) bool {
+	preserves := func(in *prog.Inst) bool { return in.DstUnused == prog.Preserve }
+	count := func(f *prog.Func) (n int) {
+		for i := range f.Insts {
+			if preserves(&f.Insts[i]) {
+				n++
+			}
+		}
+		return n
+	}
+	return gains(preserves)(d) || count(d.after) > count(d.before)
 }
 
 func selectsResultAnew(d *diff) bool {

@@ -70,9 +70,14 @@ func (r *Run) bufferOffset(args []prog.Operand) term.Term {
 	vaddr, descriptor, soffset := args[0], args[1], args[2]
 	address, scalar := r.read32(vaddr), r.read32(soffset)
 	offset, wave := address.Add(address.K(args[3].Imm)), address.K(uint64(r.f.Target.Wave))
-	// Frame lowering replaces the soffset beside a frame index, so the stack pointer there is a placeholder.
-	if vaddr.Kind == prog.Frame || soffset.Kind == prog.Physical && soffset.Reg == r.f.StackPtr && r.isStackAddress(address) {
+	// Frame lowering replaces the soffset beside a frame index, so the stack pointer there is a placeholder. Beside a
+	// register that holds a frame index, the original may mean it as one too.
+	switch {
+	case vaddr.Kind == prog.Frame:
 		scalar = scalar.K(0)
+	case r.Open && soffset.Kind == prog.Physical && soffset.Reg == r.f.StackPtr:
+		holdsIndex := r.isStackAddress(address)
+		scalar = holdsIndex.And(r.undefined(1, holdsIndex)).Select(scalar.K(0), scalar)
 	}
 	if descriptor.Kind == prog.Physical && descriptor.Reg == r.f.ScratchRsrc {
 		inDword := offset.And(offset.K(3))
@@ -86,11 +91,12 @@ func (r *Run) bufferOffset(args []prog.Operand) term.Term {
 	return scalar.Add(offset)
 }
 
-func (r *Run) isStackAddress(t term.Term) bool {
-	for object := range r.f.Stack {
-		if t == r.stackAddress(object) {
-			return true
+func (r *Run) isStackAddress(t term.Term) term.Term {
+	is := r.no
+	for _, in := range r.world.Inputs {
+		if in.Kind == StackAddress && in.Index >= 0 {
+			is = is.Or(t.Eq(r.stackAddress(in.Index)))
 		}
 	}
-	return false
+	return is
 }
