@@ -54,7 +54,11 @@ func convert(s *state) term.Term {
 func (s *state) convertFloat(a term.Term, width int, direction term.Rounding) term.Term {
 	d := s.roundedBy(direction, width, func(r term.Round) term.Term { return a.FConvert(width, r) })
 	nan := convertNaN(a, width)
-	return s.otherNaNs(isNaN(a).Select(quiet(nan), s.limitOverflow(d, a)), nan)
+	passed := nan
+	if s.Open { // A signalling NaN that loses its whole payload needs another to stay one.
+		passed = isNaN(a).And(isInf(nan)).Select(nan.Or(nan.K(quietBit(nan)>>1)), nan)
+	}
+	return s.otherNaNs(isNaN(a).Select(quiet(nan), s.limitOverflow(d, a)), isNaN(a).Select(passed, nan.K(0)))
 }
 
 // toInteger is IR's conversion, which gives poison where the hardware saturates.
