@@ -27,7 +27,7 @@ func floatSemantics() map[string]semantic {
 
 		"fmul_legacy": func(s *state) term.Term { return s.mul(legacyFactors(s.input(0), s.input(1))) },
 		"fmad_legacy": func(s *state) term.Term {
-			a, b, c := s.legacySources()
+			a, b, c := s.legacySources(s.flushInput)
 			return s.add(s.mul(a, b), c)
 		},
 		"fma_legacy": fmaLegacy,
@@ -102,9 +102,9 @@ func legacyFactors(a, b term.Term) (x, y term.Term) {
 	return zero.Select(a.K(0), a), zero.Select(b.K(0), b)
 }
 
-func (s *state) legacySources() (a, b, c term.Term) {
-	a, b = legacyFactors(s.input(0), s.input(1))
-	c = s.input(2)
+func (s *state) legacySources(read func(term.Term) term.Term) (a, b, c term.Term) {
+	a, b = legacyFactors(read(s.src[0]), read(s.src[1]))
+	c = read(s.src[2])
 	s.doubt(isZero(a).And(c.Eq(c.K(signMask(c)))), "legacy fma or mad of a zero product and -0")
 	return a, b, c
 }
@@ -113,7 +113,10 @@ func (s *state) legacySources() (a, b, c term.Term) {
 func fmaLegacy(s *state) term.Term {
 	denormal := isDenormal(s.src[0]).Or(isDenormal(s.src[1])).Or(isDenormal(s.src[2]))
 	s.doubt(denormal.And(s.flushes(32, false).Not()), "whether fma_legacy flushes its sources in every mode")
-	return s.fma(s.legacySources())
+	// Where the mode flushes them as well, the licence to read them holds as for any other opcode.
+	return s.fma(s.legacySources(func(x term.Term) term.Term {
+		return s.licensed(DenormalInput, s.flushes(32, false).And(isDenormal(x))).Select(x, flushed(x))
+	}))
 }
 
 // Flushing is what canonicalize is for, so it has no licence to read a denormal.
