@@ -52,7 +52,7 @@ func (c Campaign) Run(ctx context.Context) (*result.Report, error) {
 }
 
 // start checks the options and the tools.
-func (c *Campaign) start(ctx context.Context) (*session, error) {
+func (c *Campaign) start(ctx context.Context) (*ledger, error) {
 	engine, err := c.engine()
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (c *Campaign) start(ctx context.Context) (*session, error) {
 	if err := probes.Wait(); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	s := newSession(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
+	s := newLedger(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
 	s.report.Seed, s.report.Requested, s.report.Shard, s.report.Only = c.Seed, c.Cases, c.Shard, c.Only
 	s.rerun = c.rerun
 	return s, nil

@@ -35,7 +35,7 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := c.newSession(subjects, c.Reduce)
+	s := c.newLedger(subjects, c.Reduce)
 	s.rerun = func(f *result.Finding) string {
 		return shellescape.QuoteCommand(slices.Concat([]string{"difftest", "check", f.File}, c.Args, f.SubjectArgs))
 	}
@@ -54,13 +54,13 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	return finishCheck(ctx, s, err)
 }
 
-func (c Check) newSession(subjects []subject.Subject, reduce bool) *session {
-	s := newSession(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
+func (c Check) newLedger(subjects []subject.Subject, reduce bool) *ledger {
+	s := newLedger(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
 	s.report.Check = true
 	return s
 }
 
-func finishCheck(ctx context.Context, s *session, err error) (*result.Report, error) {
+func finishCheck(ctx context.Context, s *ledger, err error) (*result.Report, error) {
 	report, err := s.finish(ctx, err)
 	for _, sub := range report.Subjects {
 		report.Cases = max(report.Cases, sub.Counts.Total())
@@ -141,7 +141,7 @@ func (c Check) probe(ctx context.Context, tools *llvm.Toolchain, items []item) e
 const checkBatch = 1000
 
 // checkAll runs subject i on the items.
-func (s *session) checkAll(ctx context.Context, i int, items []item) (err error) {
+func (s *ledger) checkAll(ctx context.Context, i int, items []item) (err error) {
 	var inHand []*prog.Func
 	defer func() {
 		if value := recover(); value != nil {
@@ -168,7 +168,7 @@ func (s *session) checkAll(ctx context.Context, i int, items []item) (err error)
 }
 
 // rewrite runs a subject, and for our engine counts the rules.
-func (s *session) rewrite(ctx context.Context, sub subject.Subject, cases []*prog.Func) ([]subject.Output, map[string]int, error) {
+func (s *ledger) rewrite(ctx context.Context, sub subject.Subject, cases []*prog.Func) ([]subject.Output, map[string]int, error) {
 	if sub.Name() != result.EngineName {
 		outputs, err := sub.Rewrite(ctx, cases)
 		return outputs, nil, err
@@ -187,7 +187,7 @@ func (s *session) rewrite(ctx context.Context, sub subject.Subject, cases []*pro
 }
 
 // judgeItems judges and commits a batch of subject i. There is an output for each item that has no problem.
-func (s *session) judgeItems(ctx context.Context, i, firstIndex int, items []item, outputs []subject.Output, rules map[string]int) error {
+func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item, outputs []subject.Output, rules map[string]int) error {
 	e := examiner{judge: oracle.NewJudge()}
 	counts := newTally(s.Strict)
 	functions := make([]result.Function, len(items))
@@ -230,7 +230,7 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 	if err != nil {
 		return nil, err
 	}
-	s := c.newSession([]subject.Subject{subject.Given(c.dialect())}, false)
+	s := c.newLedger([]subject.Subject{subject.Given(c.dialect())}, false)
 	s.report.Warnings = warnings
 	s.rerun = func(*result.Finding) string {
 		return shellescape.QuoteCommand(append([]string{"difftest", "check", "-before", before.Name, "-after", after.Name}, c.Args...))

@@ -16,7 +16,7 @@ import (
 
 // worker runs batches of a campaign, one at a time, in memory that it reuses.
 type worker struct {
-	*session
+	*ledger
 	seed     uint64
 	audience []audience
 	examiner
@@ -36,7 +36,7 @@ type worker struct {
 type audience struct {
 	generator *gen.Generator
 	engine    bool
-	builds    []int // indices into session.subjects
+	builds    []int // indices into ledger.subjects
 }
 
 // generated is a case, and what our engine changed in it.
@@ -47,7 +47,7 @@ type generated struct {
 }
 
 // work runs the queue's tasks until it is empty.
-func work(ctx context.Context, c *Campaign, s *session, queue <-chan task) error {
+func work(ctx context.Context, c *Campaign, s *ledger, queue <-chan task) error {
 	w, err := newWorker(c, s)
 	if err != nil {
 		return err
@@ -70,8 +70,8 @@ func (w *worker) guarded(do func() error) (err error) {
 	return do()
 }
 
-func newWorker(c *Campaign, s *session) (*worker, error) {
-	w := &worker{session: s, seed: c.Seed, examiner: examiner{judge: oracle.NewJudge()}}
+func newWorker(c *Campaign, s *ledger) (*worker, error) {
+	w := &worker{ledger: s, seed: c.Seed, examiner: examiner{judge: oracle.NewJudge()}}
 	var err error
 	if w.counted, err = fold.New(c.Plant); err != nil {
 		return nil, err

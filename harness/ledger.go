@@ -13,8 +13,8 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// session is one run: its subjects, and what its workers have found so far. Its methods may be called concurrently.
-type session struct {
+// ledger is one run: its subjects, and what its workers have found so far. Its methods may be called concurrently.
+type ledger struct {
 	*Config
 	subjects []subject.Subject
 	triages  []*triage.Triage
@@ -29,8 +29,8 @@ type session struct {
 
 type findingKey struct{ subject, id string }
 
-func newSession(config *Config, subjects []subject.Subject, options triage.Options) *session {
-	s := &session{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
+func newLedger(config *Config, subjects []subject.Subject, options triage.Options) *ledger {
+	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
 	s.report.Strict = config.Strict
 	for _, sub := range subjects {
 		s.triages = append(s.triages, triage.New(sub, options))
@@ -51,7 +51,7 @@ func majorOf(s subject.Subject) int {
 func needsTriage(v result.Verdict) bool { return v.Fails(true) }
 
 // group turns the cases of subject i into findings, and publishes them. Their hits count once they are committed.
-func (s *session) group(ctx context.Context, i int, judge *oracle.Judge, cases []triage.Case) ([]triage.Finding, error) {
+func (s *ledger) group(ctx context.Context, i int, judge *oracle.Judge, cases []triage.Case) ([]triage.Finding, error) {
 	if len(cases) == 0 {
 		return nil, nil
 	}
@@ -73,7 +73,7 @@ func (s *session) group(ctx context.Context, i int, judge *oracle.Judge, cases [
 }
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.
-func (s *session) replay(ctx context.Context, i int, judge *oracle.Judge, found []triage.Finding) error {
+func (s *ledger) replay(ctx context.Context, i int, judge *oracle.Judge, found []triage.Finding) error {
 	if len(s.LLVM) < 2 || majorOf(s.subjects[i]) == 0 {
 		return nil
 	}
@@ -115,7 +115,7 @@ func replayOn(ctx context.Context, s subject.Subject, judge *oracle.Judge, findi
 }
 
 // publish keeps the earliest example of each finding, and passes it on.
-func (s *session) publish(found []triage.Finding) error {
+func (s *ledger) publish(found []triage.Finding) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for k := range found {
@@ -137,7 +137,7 @@ func (s *session) publish(found []triage.Finding) error {
 }
 
 // commit adds finished work to the report: so many cases, a tally for each subject, and the hits of their findings.
-func (s *session) commit(cases int, tallies []result.Subject, found []triage.Finding) {
+func (s *ledger) commit(cases int, tallies []result.Subject, found []triage.Finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.report.Cases += cases
@@ -150,7 +150,7 @@ func (s *session) commit(cases int, tallies []result.Subject, found []triage.Fin
 }
 
 // advance announces that so many more cases have been run.
-func (s *session) advance(cases int) {
+func (s *ledger) advance(cases int) {
 	if s.Progress != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -159,7 +159,7 @@ func (s *session) advance(cases int) {
 }
 
 // finish returns the report on all that was committed. The end of ctx is not an error: its cause is why the run stopped.
-func (s *session) finish(ctx context.Context, err error) (*result.Report, error) {
+func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) {
 	report := &s.report
 	for key, f := range s.examples {
 		// A finding that was shown stays, even if the run stopped before its pack was counted.
