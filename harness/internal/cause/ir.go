@@ -88,7 +88,7 @@ const allConstant = "constant operands"
 
 // irNeeds are in order of how much they say about a cause.
 var irNeeds = []trait{
-	{"an undef operand", inCulprit(scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef }))},
+	{"an undef operand", undefOperand},
 	{"a chain of them", chained},
 	{"a wide exponent", inCulprit(exponent(func(bits int) bool { return bits > 32 }))},
 	{"a narrow exponent", inCulprit(exponent(func(bits int) bool { return bits < 32 }))},
@@ -96,6 +96,15 @@ var irNeeds = []trait{
 	{"a NaN operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) > infinity(o) }))},
 	{"an infinite operand", inCulprit(scalar(func(o prog.Operand) bool { return magnitude(o) == infinity(o) }))},
 	{"flushed denormals", flushes},
+}
+
+// undefOperand also sees an undef through a cast, which LLVM folds first.
+func undefOperand(d *diff) bool {
+	hasUndef := scalar(func(o prog.Operand) bool { return o.Kind == prog.Undef })
+	culprit := culpritIR(d)
+	return hasUndef(d.before, culprit) || d.linked(func(source, user *prog.Inst) bool {
+		return user == culprit && len(source.Args) == 1 && hasUndef(d.before, source)
+	})
 }
 
 func inCulprit(fact func(*prog.Func, *prog.Inst) bool) func(*diff) bool {

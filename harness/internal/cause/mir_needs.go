@@ -61,7 +61,9 @@ func about(property func(*prog.Inst) bool) func(*prog.Func, *prog.Inst) bool {
 // execChanges holds if EXEC is written, and not just by the instruction that takes the fold.
 func execChanges(d *diff) bool {
 	for i := range d.before.Insts {
-		if in := &d.before.Insts[i]; in.WritesExec() && !slices.ContainsFunc(d.edited, func(e edit) bool { return e.from == in }) {
+		in := &d.before.Insts[i]
+		endsInCompare := in.Info().Meaning == "cmp" && i == len(d.before.Insts)-2 // nothing runs under its EXEC
+		if in.WritesExec() && !endsInCompare && !slices.ContainsFunc(d.edited, func(e edit) bool { return e.from == in }) {
 			return true
 		}
 	}
