@@ -87,13 +87,7 @@ func (f *Func) checkScalarReads(in *Inst, info *Info) string {
 			return twoLiterals
 		}
 	}
-	switch {
-	case literal != nil && !f.takesLiteral(in, info):
-		return noLiteral
-	case info.Unit != SALU && reads > f.busLimit(info):
-		return busOverflow
-	}
-	return ""
+	return f.overLimits(in, info, literal != nil, reads)
 }
 
 // sameLiteralSince returns the first release whose verifier lets two operands share a literal.
@@ -153,13 +147,7 @@ func (f *Func) unencodableOperands(in *Inst) string {
 			return twoLiterals
 		}
 	}
-	switch {
-	case literal != nil && !f.takesLiteral(in, info):
-		return noLiteral
-	case info.Unit != SALU && reads > f.busLimit(info):
-		return busOverflow
-	}
-	return ""
+	return f.overLimits(in, info, literal != nil, reads)
 }
 
 // mayBeInline reports whether some reading makes k an inline constant. Sources
@@ -185,4 +173,15 @@ func overlap(a, b *Operand) bool {
 	}
 	return a.Kind == Virtual && b.Kind == Virtual && a.ID == b.ID &&
 		(a.Sub.Count == 0 || b.Sub.Count == 0 || a.Sub.mask()&b.Sub.mask() != 0)
+}
+
+// overLimits says why an instruction has no room for its literal or for so many scalar reads, or "" if it has.
+func (f *Func) overLimits(in *Inst, info *Info, hasLiteral bool, reads int) string {
+	switch {
+	case hasLiteral && !f.takesLiteral(in, info):
+		return noLiteral
+	case info.Unit != SALU && reads > f.busLimit(info):
+		return busOverflow
+	}
+	return ""
 }
