@@ -148,10 +148,16 @@ func (k *Known) Write(path string) error {
 	return nil
 }
 
-// Mark sets the finding's Known and Listed. A hit outside the listed releases is not known.
+// Mark sets the finding's Known and Listed. A hit outside the listed releases is not known. A finding whose ID is not
+// known is so all the same if each of its aliases is, for a list may have been written before it got that ID.
 func (k *Known) Mark(f *result.Finding) {
-	f.Listed = k.Entry(f.ID)
-	f.Known = f.Listed != nil && k.entries[f.ID].releases.covers(f.Subject, f.Release)
+	isNew := func(id string) bool {
+		return k.entries[id] == nil || !k.entries[id].releases.covers(f.Subject, f.Release)
+	}
+	f.Listed, f.Known = k.Entry(f.ID), !isNew(f.ID)
+	if ids := f.FirstIDs(); !f.Known && !slices.ContainsFunc(ids, isNew) {
+		f.Listed, f.Known = k.Entry(ids[0]), true
+	}
 }
 
 // Apply marks every finding and, for a campaign, lists the entries for its subjects that it did not hit.
@@ -160,7 +166,9 @@ func (k *Known) Apply(report *result.Report) {
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		k.Mark(f)
-		hit[f.ID] = hit[f.ID] || f.Known
+		for _, id := range append([]string{f.ID}, f.Aliases...) {
+			hit[id] = hit[id] || f.Known
+		}
 	}
 	report.Gone = nil
 	if report.Check {

@@ -101,3 +101,30 @@ func TestApply(t *testing.T) {
 		}
 	}
 }
+
+func TestAListThatKnowsEveryAliasKnowsTheFinding(t *testing.T) {
+	known := must(ReadKnown(knownFile(t, knownText)))
+	for _, c := range []struct {
+		id      string
+		aliases []string
+		release int
+		listed  string // the entry that makes it known, if any
+		gone    int
+	}{
+		{"99999999", []string{"7c1e94a2"}, 22, "7c1e94a2", 1},
+		{"99999999", []string{"00c0ffee", "7c1e94a2"}, 22, "00c0ffee", 0},
+		{"7c1e94a2", []string{"88888888"}, 22, "7c1e94a2", 1},
+		{"99999999", []string{"7c1e94a2"}, 19, "", 1},
+		{"99999999", []string{"7c1e94a2", "88888888"}, 22, "", 2},
+		{"99999999", []string{"7c1e94a2", "99999999"}, 22, "", 2},
+	} {
+		r := result.Report{
+			Subjects: []result.Subject{{Name: "llvm", Release: c.release}},
+			Findings: []result.Finding{{ID: c.id, Aliases: c.aliases, Subject: "llvm", Release: c.release}},
+		}
+		known.Apply(&r)
+		if f := r.Findings[0]; f.Known != (c.listed != "") || f.Known && f.Listed.ID != c.listed || len(r.Gone) != c.gone {
+			t.Errorf("%+v: known is %v, by %+v, and gone is %v", c, f.Known, f.Listed, r.Gone)
+		}
+	}
+}

@@ -193,7 +193,7 @@ func join(parts []part) *result.Report {
 	}
 	slices.SortFunc(merged.Gone, func(a, b result.KnownEntry) int { return cmp.Compare(a.ID, b.ID) })
 	merged.Gone = slices.DeleteFunc(slices.Compact(merged.Gone), func(entry result.KnownEntry) bool {
-		return slices.ContainsFunc(merged.Findings, func(f result.Finding) bool { return f.Known && f.ID == entry.ID })
+		return slices.ContainsFunc(merged.Findings, func(f result.Finding) bool { return f.Known && f.Answers(entry.ID) })
 	})
 	return merged
 }

@@ -166,6 +166,9 @@ func TestAStoppedCampaignReportsWhatItFinished(t *testing.T) {
 	if err != nil || report.Stopped != "enough" || report.Cases == 0 || report.Cases > done || report.Subjects[0].Counts.Total() != report.Cases {
 		t.Fatalf("%v; stopped by %q after %d cases, of which %d were announced", err, report.Stopped, report.Cases, done)
 	}
+	if dropped := done - report.Cases; dropped > 0 != (len(report.Warnings) == 1) || dropped > 0 && !strings.HasPrefix(report.Warnings[0], strconv.Itoa(dropped)+" more") {
+		t.Errorf("%d cases were dropped, and the warnings are %q", dropped, report.Warnings)
+	}
 	for _, id := range shown {
 		if !slices.ContainsFunc(report.Findings, func(f result.Finding) bool { return f.ID == id && f.Before != "" }) {
 			t.Errorf("finding %s was shown, and is not in the report", id)

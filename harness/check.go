@@ -188,7 +188,7 @@ func (s *ledger) rewrite(ctx context.Context, sub subject.Subject, cases []*prog
 
 // judgeItems judges and commits a batch of subject i. There is an output for each item that has no problem.
 func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item, outputs []subject.Output, rules map[string]int) error {
-	e := examiner{judge: oracle.NewJudge()}
+	e := examiner{judge: oracle.NewThoroughJudge()}
 	counts := newTally(s.Strict)
 	functions := make([]result.Function, len(items))
 	var failing []triage.Case
@@ -207,7 +207,7 @@ func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item
 		counts.add(it.Func, outcome, changes)
 		functions[k] = it.describe(outcome)
 	}
-	found, err := s.group(ctx, i, e.judge, failing)
+	found, err := s.group(ctx, i, failing)
 	if err != nil {
 		return err
 	}

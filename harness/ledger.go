@@ -23,14 +23,15 @@ type ledger struct {
 
 	mu       sync.Mutex
 	report   result.Report
+	run      int // cases of a campaign that have been run, committed or not
 	examples map[findingKey]*result.Finding
-	hits     map[findingKey]int
+	counted  map[findingKey]result.Finding // the hits and aliases of all that was committed
 }
 
 type findingKey struct{ subject, id string }
 
 func newLedger(config *Config, subjects []subject.Subject, options triage.Options) *ledger {
-	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
+	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, counted: map[findingKey]result.Finding{}}
 	s.report.Strict = config.Strict
 	for _, sub := range subjects {
 		s.triages = append(s.triages, triage.New(sub, options))
@@ -51,11 +52,11 @@ func majorOf(s subject.Subject) int {
 func needsTriage(v result.Verdict) bool { return v.Fails(true) }
 
 // group turns the cases of subject i into findings, and publishes them. Their hits count once they are committed.
-func (s *ledger) group(ctx context.Context, i int, judge *oracle.Judge, cases []triage.Case) ([]triage.Finding, error) {
+func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
 	if len(cases) == 0 {
 		return nil, nil
 	}
-	found, err := s.triages[i].Group(ctx, judge, cases)
+	found, err := s.triages[i].Group(ctx, cases)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (s *ledger) group(ctx context.Context, i int, judge *oracle.Judge, cases []
 		f.Rerun = s.rerun(f)
 	}
 	// A replay that is cut short must not lose the findings.
-	replayErr := s.replay(ctx, i, judge, found)
+	replayErr := s.replay(ctx, i, found)
 	if err := s.publish(found); err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func (s *ledger) group(ctx context.Context, i int, judge *oracle.Judge, cases []
 }
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.
-func (s *ledger) replay(ctx context.Context, i int, judge *oracle.Judge, found []triage.Finding) error {
+func (s *ledger) replay(ctx context.Context, i int, found []triage.Finding) error {
 	if len(s.LLVM) < 2 || majorOf(s.subjects[i]) == 0 {
 		return nil
 	}
@@ -84,6 +85,7 @@ func (s *ledger) replay(ctx context.Context, i int, judge *oracle.Judge, found [
 			failing = append(failing, f)
 		}
 	}
+	judge := oracle.NewThoroughJudge()
 	for k, other := range s.subjects {
 		if k != i && majorOf(other) != 0 {
 			if err := replayOn(ctx, other, judge, failing); err != nil {
@@ -145,15 +147,20 @@ func (s *ledger) commit(cases int, tallies []result.Subject, found []triage.Find
 		s.report.Subjects[i].Merge(tallies[i])
 	}
 	for k := range found {
-		s.hits[findingKey{found[k].Subject, found[k].ID}] += found[k].Hits
+		key := findingKey{found[k].Subject, found[k].ID}
+		sum := result.Finding{ID: key.id, Hits: found[k].Hits, Aliases: found[k].Aliases}
+		if earlier, ok := s.counted[key]; ok {
+			sum.Merge(earlier)
+		}
+		s.counted[key] = sum
 	}
 }
 
 // advance announces that so many more cases have been run.
 func (s *ledger) advance(cases int) {
-	if s.Progress != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.run += cases; s.Progress != nil {
 		s.Progress(cases)
 	}
 }
@@ -163,7 +170,10 @@ func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) 
 	report := &s.report
 	for key, f := range s.examples {
 		// A finding that was shown stays, even if the run stopped before its pack was counted.
-		f.Hits = max(s.hits[key], 1)
+		f.Hits = 1
+		if sum, ok := s.counted[key]; ok {
+			f.Hits, f.Aliases = sum.Hits, sum.Aliases
+		}
 		report.Findings = append(report.Findings, *f)
 	}
 	report.Findings = result.MergeFindings(report.Findings)
@@ -171,6 +181,9 @@ func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) 
 		if build, ok := sub.(*subject.Build); ok {
 			report.Subjects[i].ToolCPUSeconds = float64(build.Tools.CPUTime().Microseconds()) / 1e6
 		}
+	}
+	if dropped := s.run - report.Cases; dropped > 0 {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("%d more cases were run and are not counted: the stop came before their failures were grouped", dropped))
 	}
 	switch {
 	case err == nil:

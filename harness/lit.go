@@ -21,7 +21,7 @@ func (c Check) Lit(ctx context.Context, good, bad *llvm.Toolchain) (string, erro
 	if err != nil {
 		return "", err
 	}
-	judge := oracle.NewJudge()
+	judge := oracle.NewThoroughJudge()
 	failures, err := c.failures(ctx, judge, subject.LLVM(bad))
 	if err != nil {
 		return "", err

@@ -43,7 +43,7 @@ func (c Check) Shrink(ctx context.Context, match string) (finding *result.Findin
 	failures := report.NewFailures()
 	slices.SortStableFunc(failures, func(a, b result.Finding) int { return cmp.Compare(a.Case, b.Case) })
 	for i, f := range failures {
-		if finding == nil && (match == "" || f.ID == match) {
+		if finding == nil && (match == "" || f.Answers(match)) {
 			finding = &failures[i]
 		}
 		if (finding == nil || f.ID != finding.ID) && !slices.Contains(others, f.ID) {

@@ -142,7 +142,7 @@ func (w *worker) closePack(ctx context.Context, p *packAccount) error {
 		for _, c := range cases {
 			w.inHand = append(w.inHand, c.Before)
 		}
-		more, err := w.group(ctx, i, w.judge, cases)
+		more, err := w.group(ctx, i, cases)
 		if err != nil {
 			return err
 		}

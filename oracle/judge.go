@@ -38,11 +38,12 @@ type Judge struct {
 
 	before, after side
 	// open is the original with its choices. It is built only once the two sides differ.
-	open    meaning.Run
-	hasOpen bool
-	proving bool
-	pairs   []pair
-	roots   []term.Term
+	open     meaning.Run
+	hasOpen  bool
+	proving  bool
+	thorough bool
+	pairs    []pair
+	roots    []term.Term
 }
 
 type side struct {
@@ -53,6 +54,10 @@ type side struct {
 
 // NewJudge returns a judge.
 func NewJudge() *Judge { return &Judge{world: meaning.NewWorld()} }
+
+// NewThoroughJudge returns a judge that goes on to many more inputs than one from [NewJudge]. A campaign meets each
+// fold often and can do without; this is for a rewrite that is seen once.
+func NewThoroughJudge() *Judge { return &Judge{world: meaning.NewWorld(), thorough: true} }
 
 // Flows returns the data flow of the two programs that were judged last.
 func (j *Judge) Flows() (before, after *prog.Flow) { return &j.before.flow, &j.after.flow }
@@ -214,6 +219,18 @@ func (j *Judge) aim() {
 	j.drawn.Aim(j.world, j.before.f, j.after.f)
 }
 
+// A thorough judge takes up to thoroughness times the samples, and fewer where a function has over smallGraph terms.
+const thoroughness, smallGraph = 32, 2000
+
+// rounds says how many samples to compare the two sides on.
+func (j *Judge) rounds(wave bool) int {
+	rounds := j.sample.Rounds(wave)
+	if !j.thorough || len(j.world.Inputs) == 0 {
+		return rounds
+	}
+	return rounds * max(thoroughness*smallGraph/max(j.world.Graph.Len(), smallGraph), 1)
+}
+
 // findSuspects runs both sides as hardware, on the pairs that need whole waves or on the others.
 func (j *Judge) findSuspects(wave bool) {
 	j.roots = j.roots[:0]
@@ -227,7 +244,7 @@ func (j *Judge) findSuspects(wave bool) {
 		return
 	}
 	j.e.Plan(j.roots...)
-	for round := 0; round < j.sample.Rounds(wave) && left > 0; round++ {
+	for round := 0; round < j.rounds(wave) && left > 0; round++ {
 		j.sample.Fill(round, wave)
 		j.sample.Load(&j.e)
 		j.e.Run()
@@ -269,7 +286,7 @@ func (j *Judge) differingSamples(differs term.Term, wave bool) iter.Seq[struct{}
 	return func(yield func(struct{}) bool) {
 		j.e.Plan(differs)
 		j.sample.Empty()
-		for round := range j.drawn.Rounds(wave) {
+		for round := range j.rounds(wave) {
 			if wave {
 				if j.sample.Fill(round, wave); !yield(struct{}{}) {
 					return

@@ -32,6 +32,36 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// A search over more inputs must not lose a miscompile, nor find one in a rewrite that is right.
+func TestAThoroughJudgeKeepsTheVerdicts(t *testing.T) {
+	judge := oracle.NewThoroughJudge()
+	for _, c := range rewrites(t) {
+		if got := judge.Check(c.before, c.after); got.Verdict.String() != c.verdict {
+			t.Errorf("%s: got %v %s, want %s", c.name, got.Verdict, got.Reason, c.verdict)
+		}
+	}
+}
+
+func TestAThoroughJudgeMeetsEveryPairOfFloatClasses(t *testing.T) {
+	const signature = "i1 (float %x, float %y)"
+	after := function(t, prog.IR, signature, "ret i1 false\n")
+	missed := map[bool]int{}
+	judges := map[bool]*oracle.Judge{false: oracle.NewJudge(), true: oracle.NewThoroughJudge()}
+	for pair := range 100 { // of the ten classes of float
+		before := function(t, prog.IR, signature, fmt.Sprintf("%%a = call i1 @llvm.amdgcn.class.f32(float %%x, i32 %d)\n"+
+			"%%b = call i1 @llvm.amdgcn.class.f32(float %%y, i32 %d)\n%%r = and i1 %%a, %%b\nret i1 %%r\n", 1<<(pair/10), 1<<(pair%10)))
+		for thorough, judge := range judges {
+			if judge.Check(before, after).Verdict != result.Miscompile {
+				missed[thorough]++
+			}
+		}
+	}
+	t.Logf("the ordinary judge misses %d of 100", missed[false])
+	if missed[true] > 0 {
+		t.Errorf("the thorough judge misses %d of 100", missed[true])
+	}
+}
+
 // Floats and whole waves may stay unknown, but no proof may contradict a verdict.
 func TestProofsAgreeWithVerdicts(t *testing.T) {
 	solver, err := smt.New(smt.Options{Path: testenv.Tool(t, "z3"), Timeout: 3 * time.Second})

@@ -79,10 +79,13 @@ func outcomeOf(err error) outcome {
 func decide(report *result.Report, match string) (outcome, string) {
 	failures := report.NewFailures()
 	switch {
-	case len(failures) > 0 && (match == "" || slices.ContainsFunc(failures, func(f result.Finding) bool { return f.ID == match })):
+	case len(failures) > 0 && (match == "" || slices.ContainsFunc(failures, func(f result.Finding) bool { return f.Answers(match) })):
 		return failed, ""
 	case len(failures) > 0:
 		return otherFindings, ""
+	case report.Cases == 0 && report.Shard.Count > 1 && report.Stopped == "":
+		return nothingJudged, fmt.Sprintf("nothing could be judged: shards take whole packs of cases, and -n %d leaves none for shard %s; use fewer shards",
+			report.Requested, report.Shard)
 	case report.Judged() == 0:
 		return nothingJudged, "nothing could be judged"
 	case len(report.Idle()) > 0:

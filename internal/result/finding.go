@@ -43,6 +43,9 @@ type Finding struct {
 	After   string  `json:"after"`  // a whole file: what the subject made of Before; empty if it gave nothing
 	Evidence
 
+	// Aliases are the ids that its cases had until triage took a second look, sorted. They are left out if all had ID.
+	Aliases []string `json:"aliases,omitempty"`
+
 	Title    string `json:"title,omitempty"`    // the cause, in a few words
 	Language string `json:"language,omitempty"` // "ir" or "mir"
 	Family   string `json:"family,omitempty"`
@@ -84,14 +87,33 @@ func (f *Finding) Extension() string {
 	return ".ll"
 }
 
+// FirstIDs returns the ids that the finding's cases had until triage took a second look.
+func (f *Finding) FirstIDs() []string {
+	if len(f.Aliases) == 0 {
+		return []string{f.ID}
+	}
+	return f.Aliases
+}
+
+// SetFirstIDs is the reverse of FirstIDs. The ids may repeat, and come in any order.
+func (f *Finding) SetFirstIDs(ids []string) {
+	if f.Aliases = slices.Compact(slices.Sorted(slices.Values(ids))); slices.Equal(f.Aliases, []string{f.ID}) {
+		f.Aliases = nil
+	}
+}
+
+// Answers reports whether id names the finding, as its ID or as an alias.
+func (f *Finding) Answers(id string) bool { return f.ID == id || slices.Contains(f.Aliases, id) }
+
 // Merge folds in another sighting of the same subject and ID. Hits add up, and the lowest case represents both.
 func (f *Finding) Merge(other Finding) {
-	hits := f.Hits + other.Hits
+	hits, ids := f.Hits+other.Hits, slices.Concat(f.FirstIDs(), other.FirstIDs())
 	if other.represents(f) {
 		*f = other
 		f.BySubject = maps.Clone(other.BySubject)
 	}
 	f.Hits = hits
+	f.SetFirstIDs(ids)
 }
 
 // represents reports whether f is a better example than other. The order is total, so merges may come in any order.

@@ -3,6 +3,7 @@ package result
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,11 @@ func TestMergeDoesNotDependOnOrderOrGrouping(t *testing.T) {
 		hits := 0
 		for _, f := range left.Findings {
 			hits += f.Hits
+			for _, part := range parts {
+				if one := part.Findings[0]; one.ID == f.ID && !slices.Contains(f.FirstIDs(), one.FirstIDs()[0]) {
+					t.Fatalf("%s has lost the first id of case %d: %v", f.ID, one.Case, f.Aliases)
+				}
+			}
 			for _, part := range parts[:f.Case] {
 				if part.Findings[0].ID == f.ID {
 					t.Fatalf("case %d represents %s, but case %d has it too", f.Case, f.ID, part.Findings[0].Case)
@@ -88,6 +94,8 @@ func oneCase(t *rapid.T, index int) *Report {
 	word := rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "word")
 	var counts Counts
 	counts[rapid.IntRange(0, int(NumVerdicts)-1).Draw(t, "verdict")]++
+	finding := Finding{ID: word, Subject: "s", Hits: 1, Case: index}
+	finding.SetFirstIDs([]string{rapid.SampledFrom([]string{word, "x", "y"}).Draw(t, "first id")})
 	return &Report{
 		Cases: 1, Warnings: []string{word},
 		Subjects: []Subject{{
@@ -97,7 +105,7 @@ func oneCase(t *rapid.T, index int) *Report {
 			Reasons:   []Reason{{Unsupported, word, 1}},
 			Functions: []Function{{Location: Location{File: word, Line: index}}},
 		}},
-		Findings: []Finding{{ID: word, Subject: "s", Hits: 1, Case: index}},
+		Findings: []Finding{finding},
 	}
 }
 

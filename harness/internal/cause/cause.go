@@ -27,8 +27,20 @@ type Cause struct {
 }
 
 // Of names the cause of a miscompile.
-func Of(before, after *prog.Func) Cause {
-	c, s := ForReason(before, result.Miscompile, ""), suspectsOf(before, after)
+func Of(before, after *prog.Func) Cause { return of(compare(before, after)) }
+
+// OfStripped is Of for a case that needs all that it has, given whole and as a slice.
+func OfStripped(before, after, beforeSlice, afterSlice *prog.Func) Cause {
+	d := compare(before, after)
+	if !mergesAnew(d) { // a merge moves an instruction, and so can spoil a value whose slice shows nothing of it
+		d = compare(beforeSlice, afterSlice)
+	}
+	d.stripped = true
+	return of(d)
+}
+
+func of(d *diff) Cause {
+	c, s := ForReason(d.before, result.Miscompile, ""), suspectsOf(d)
 	c.Class, c.Change, c.Needs = first(s.classes), first(s.changes), first(s.needs)
 	return c
 }
@@ -46,6 +58,16 @@ func OfCrash(f *prog.Func, reason string) Cause {
 		}
 	}
 	return c
+}
+
+// OfStrippedCrash is OfCrash for a case that needs all that it has. If that is an undefined value, the crash is named
+// where the value comes in, since any user would do.
+func OfStrippedCrash(f *prog.Func, reason string) Cause {
+	upToCulprit := *f
+	if i := slices.IndexFunc(f.Insts, func(in prog.Inst) bool { return readsUndef(f, &in) }); i >= 0 && f.Lang == prog.MIR {
+		upToCulprit.Insts = f.Insts[:i+1]
+	}
+	return OfCrash(&upToCulprit, reason)
 }
 
 // ForReason is the cause that all cases of a pass with one verdict and reason share.
@@ -86,22 +108,22 @@ type suspects struct {
 	certain bool
 }
 
-func suspectsOf(before, after *prog.Func) suspects {
-	if before.Lang == prog.IR {
-		return irSuspects(compare(before, after))
+func suspectsOf(d *diff) suspects {
+	if d.before.Lang == prog.IR {
+		return irSuspects(d)
 	}
-	return mirSuspects(compare(before, after))
+	return mirSuspects(d)
 }
 
 // Bucket sorts miscompiles that have not been reduced: those with one key very likely have one cause. It holds all that
 // Of might pick from, so a case that could be due to a rarer bug has a bucket of its own.
 func Bucket(before, after *prog.Func) string {
-	s := suspectsOf(before, after)
+	s := suspectsOf(compare(before, after))
 	return strings.Join(slices.Concat(s.classes, s.changes, s.needs), ",")
 }
 
 // Certain reports whether a miscompile leaves Of no choice, so that it can be named without being reduced.
-func Certain(before, after *prog.Func) bool { return suspectsOf(before, after).certain }
+func Certain(before, after *prog.Func) bool { return suspectsOf(compare(before, after)).certain }
 
 // A trait is something that can be said of a rewrite.
 type trait struct {

@@ -14,7 +14,7 @@ var (
 		{"a write to EXEC", execChanges},
 		{"an undefined value", nearby(readsUndef)},
 		{"a subregister", nearby(operand(func(o prog.Operand) bool { return o.Sub.Count != 0 }))},
-		{"a physical register", inTouched(physicalInSSA)},
+		{"a physical register", physicalInSSA},
 	}
 	// modifierNeeds are for an instruction that becomes a modifier of the one that feeds it.
 	modifierNeeds = []trait{
@@ -92,11 +92,17 @@ func liveSCC(d *diff) bool {
 }
 
 // physicalInSSA holds for a general register that is named outside of the copies that bring inputs in.
-func physicalInSSA(f *prog.Func, in *prog.Inst) bool {
+func physicalInSSA(d *diff) bool {
+	// Reducing can take the last virtual register from a case for a pass that runs before allocation.
+	inSSA := len(d.before.Values) > 0 || d.stripped && d.before.Pass != prog.Shrink
+	return inSSA && d.any(d.touched, namesGeneralRegister)
+}
+
+func namesGeneralRegister(_ *prog.Func, in *prog.Inst) bool {
 	general := func(o prog.Operand) bool {
 		return o.Kind == prog.Physical && (o.Reg.IsVector() || o.Reg.First < prog.SGPRs)
 	}
-	if len(f.Values) == 0 || in.Info().Is(prog.Observes) {
+	if in.Info().Is(prog.Observes) {
 		return false
 	}
 	return slices.ContainsFunc(in.Defs[:], general) || in.Info().Meaning != "copy" && slices.ContainsFunc(in.Args, general)

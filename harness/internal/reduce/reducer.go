@@ -63,10 +63,10 @@ func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
 	return t, nil
 }
 
-// Polish makes each trial as small and plain as same allows: the fewest instructions and modifiers, the simplest
+// Polish makes each trial as small and plain as the caller allows: the fewest instructions and modifiers, the simplest
 // constants, mode, processor and names. The verdict and its reason stay. Each result has failed in a function of its own;
 // it is nil for a trial that came to fail only among neighbours.
-func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original, candidate Trial) bool) ([]*Trial, error) {
+func (r Reducer) Polish(ctx context.Context, trials []Trial, allows func(i int, candidate Trial) bool) ([]*Trial, error) {
 	// Which trials are polished together depends on timing, and so must not matter.
 	r.Packed = false
 	edits := polishEdits
@@ -75,7 +75,7 @@ func (r Reducer) Polish(ctx context.Context, trials []Trial, same func(original,
 	}
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
-		searches[i] = newSearch(t, r.editsBy(edits), func(c Trial) bool { return t.failsLike(c) && same(t, c) })
+		searches[i] = newSearch(t, r.editsBy(edits), func(c Trial) bool { return t.failsLike(c) && allows(i, c) })
 	}
 	if _, err := r.finish(ctx, searches, func(Trial) bool { return false }); err != nil {
 		return nil, err

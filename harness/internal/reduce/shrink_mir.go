@@ -56,7 +56,7 @@ func mirResultEdits(b *base, i int, words []uint64) []edit {
 		}
 	}
 	if !b.Allocated && isGeneral(def.Reg) {
-		edits = append(edits, edit{instSite(i), func(d *draft) { d.makeVirtual(i) }})
+		edits = append(edits, edit{instSite(i), func(d *draft) { d.makeVirtual(i, 0) }})
 	}
 	return edits
 }
@@ -90,11 +90,14 @@ func (d *draft) copyOfInput(def prog.Operand) prog.Inst {
 	return prog.Inst{Op: prog.MustOp("COPY"), Defs: [2]prog.Operand{def}, Args: []prog.Operand{prog.Register(source)}}
 }
 
-// makeVirtual gives the physical result of instruction i a virtual register, up to its next definition.
-func (d *draft) makeVirtual(i int) {
-	def := &d.Insts[i].Defs[0]
+// makeVirtual gives physical result n of instruction i a virtual register, up to its next definition.
+func (d *draft) makeVirtual(i, n int) {
+	def := &d.Insts[i].Defs[n]
 	reg, class := def.Reg, classFor(def.Reg.IsVector(), int(def.Reg.Count))
-	if class == 0 {
+	if n > 0 { // a carry
+		class = maskClass(d.Target)
+	}
+	if class == 0 || def.Kind != prog.Physical {
 		return
 	}
 	*def = d.NewValue(prog.Value{Class: class})

@@ -58,19 +58,22 @@ func validOn(f *prog.Func, cpu prog.CPU) *prog.Func {
 	return f
 }
 
+func maskClass(target prog.Target) prog.Class {
+	if target.Wave == 32 {
+		return prog.SReg32XM0XExec
+	}
+	return prog.SReg64XExec
+}
+
 // retarget resizes the lane masks too.
 func retarget(f *prog.Func, target prog.Target) {
 	old := f.Target
 	if f.Target = target; f.Lang == prog.IR || target.Wave == old.Wave {
 		return
 	}
-	class := prog.SReg64XExec
-	if target.Wave == 32 {
-		class = prog.SReg32XM0XExec
-	}
 	eachMask(f, func(o *prog.Operand) {
 		if o.Kind == prog.Virtual {
-			f.Values[o.ID].Class = class
+			f.Values[o.ID].Class = maskClass(target)
 		} else if o.Reg == old.VCC() {
 			o.Reg = target.VCC()
 		}

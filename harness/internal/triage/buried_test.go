@@ -52,7 +52,7 @@ func failing(t *testing.T, s subject.Subject, funcs ...*prog.Func) []Case {
 
 func grouped(t *testing.T, s subject.Subject, options Options, cases []Case) []Finding {
 	t.Helper()
-	findings, err := New(s, options).Group(t.Context(), oracle.NewJudge(), cases)
+	findings, err := New(s, options).Group(t.Context(), cases)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func bury(f *prog.Func, n, behind int, random *rand.Rand) *prog.Func {
 
 func TestBuriedCasesReduce(t *testing.T) {
 	const unrelated, slack, maxRuns = 200, 2, 30
-	paths, err := filepath.Glob("testdata/*")
+	paths, err := filepath.Glob("testdata/*.*")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no cases", err)
 	}

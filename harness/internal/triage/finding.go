@@ -10,10 +10,12 @@ import (
 // count returns the part of a finding that costs nothing.
 func (g *group) count(cases []Case) Finding {
 	c := cases[g.members[0]]
-	return Finding{Cases: g.members, Finding: result.Finding{
+	f := Finding{Cases: g.members, Finding: result.Finding{
 		ID: g.cause.ID(), Title: g.cause.Title(), Verdict: g.cause.Verdict, Hits: len(g.members),
 		Case: c.Index, Location: c.Location, Pass: c.Before.Pass, Language: c.Before.Lang.String(), Family: c.Before.Family,
 	}}
+	f.SetFirstIDs(g.firstIDs)
+	return f
 }
 
 // show adds the programs and the evidence. c is the case that g was reduced from.

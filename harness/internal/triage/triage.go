@@ -62,29 +62,41 @@ func New(s subject.Subject, options Options) *Triage {
 
 // A group is some cases that are taken to have one cause. The first of them stands for all.
 type group struct {
-	members []int
-	trial   reduce.Trial // the first member, as far as it has been reduced
-	reduced bool
-	cause   cause.Cause
+	members  []int
+	trial    reduce.Trial // the first member, as far as it has been reduced
+	stripped bool         // it has been reviewed
+	reduced  bool         // it has been polished
+	cause    cause.Cause
+	// firstIDs are what its buckets were called before the review.
+	firstIDs []string
 }
 
 // Group returns a finding for each cause among the cases. Ids and hits depend on these cases alone, so merging the
 // findings of many calls gives one result in any order. The cases are not kept.
-func (t *Triage) Group(ctx context.Context, judge *oracle.Judge, cases []Case) ([]Finding, error) {
+func (t *Triage) Group(ctx context.Context, cases []Case) ([]Finding, error) {
+	quick := reduce.Reducer{Subject: t.subject, Judge: oracle.NewJudge(), Packed: !t.options.Each}
+	thorough := quick
+	thorough.Judge = oracle.NewThoroughJudge()
 	groups := t.bucket(cases)
-	reducer := reduce.Reducer{Subject: t.subject, Judge: judge, Packed: !t.options.Each}
-	if err := t.shrink(ctx, reducer, groups); err != nil {
+	if err := t.name(ctx, quick, groups); err != nil {
 		return nil, err
 	}
-	groups = t.byCause(groups)
+	if err := t.review(ctx, thorough, groups); err != nil {
+		return nil, err
+	}
+	groups = byCause(groups)
 	news := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return t.isShown(g.cause.ID(), cases[g.members[0]].Index) })
-	if err := t.polish(ctx, reducer, news, cases); err != nil {
+	if err := t.polish(ctx, quick, thorough, news, cases); err != nil {
 		return nil, err
 	}
 	findings := make([]Finding, len(groups))
 	for i, g := range groups {
 		findings[i] = g.count(cases)
 		if slices.Contains(news, g) {
+			judge := quick.Judge // more inputs could turn a licensed case into something else
+			if t.options.Each || g.cause.Verdict == result.Miscompile {
+				judge = thorough.Judge
+			}
 			t.show(&findings[i], judge, g, cases[g.members[0]])
 		}
 	}
@@ -120,117 +132,12 @@ func (t *Triage) bucket(cases []Case) []*group {
 	return groups
 }
 
-// shrink reduces the groups as far as it takes to name their causes.
-func (t *Triage) shrink(ctx context.Context, reducer reduce.Reducer, groups []*group) (err error) {
-	if !t.options.Reduce {
-		return nil
-	}
-	certain := func(trial reduce.Trial) bool { return cause.Certain(reduce.Slice(trial)) }
-	var uncertain []*group
-	for _, g := range groups {
-		switch verdict := g.trial.Outcome.Verdict; {
-		case verdict == result.Miscompile && !certain(g.trial):
-			uncertain = append(uncertain, g)
-		case verdict == result.Crash:
-			if g.trial, err = reducer.Locate(ctx, g.trial); err != nil {
-				return err
-			}
-		}
-	}
-	trials, err := reducer.Shrink(ctx, trialsOf(uncertain), certain)
-	for i, trial := range trials {
-		uncertain[i].trial = trial
-	}
-	return err
-}
-
-// polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
-func (t *Triage) polish(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
-		return !t.options.Reduce || !g.cause.Verdict.Fails(t.options.Strict) || g.cause.Verdict == result.Timeout && !t.options.Patient
-	})
-	same := func(a, b reduce.Trial) bool { return t.causeOf(a) == t.causeOf(b) }
-	trials, err := reducer.Polish(ctx, trialsOf(groups), same)
-	if err != nil {
-		return err
-	}
-	reducer.Packed = false
-	slipped, err := t.slipped(ctx, reducer, groups, trials)
-	if err != nil {
-		return err
-	}
-	reducer.Cautious = true
-	for _, i := range slipped {
-		again, err := reducer.Polish(ctx, trialsOf(groups[i:i+1]), same)
-		if err != nil {
-			return err
-		}
-		trials[i] = again[0]
-	}
-	for i, g := range groups {
-		if g.reduced = trials[i] != nil; g.reduced {
-			g.trial = *trials[i]
-		} else {
-			g.trial = cases[g.members[0]].trial()
-		}
-	}
-	return nil
-}
-
-// slipped returns the miscompiles that would get another name now that they are polished: another constant or opcode
-// has set off another bug.
-func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, polished []*reduce.Trial) ([]int, error) {
-	var probes []*group
-	for i, trial := range polished {
-		if trial != nil && trial.Outcome.Verdict == result.Miscompile {
-			probes = append(probes, &group{trial: *trial, members: []int{i}})
-		}
-	}
-	err := t.shrink(ctx, reducer, probes)
-	var slipped []int
-	for _, probe := range probes {
-		if i := probe.members[0]; t.causeOf(probe.trial) != groups[i].cause {
-			slipped = append(slipped, i)
-		}
-	}
-	return slipped, err
-}
-
 func trialsOf(groups []*group) []reduce.Trial {
 	trials := make([]reduce.Trial, len(groups))
 	for i, g := range groups {
 		trials[i] = g.trial
 	}
 	return trials
-}
-
-// byCause names the groups and joins those with one name.
-func (t *Triage) byCause(groups []*group) []*group {
-	var joined []*group
-	named := map[cause.Cause]*group{}
-	for _, g := range groups {
-		g.cause = t.causeOf(g.trial)
-		if earlier := named[g.cause]; earlier != nil {
-			earlier.members = append(earlier.members, g.members...)
-			continue
-		}
-		named[g.cause], joined = g, append(joined, g)
-	}
-	return joined
-}
-
-func (t *Triage) causeOf(trial reduce.Trial) cause.Cause {
-	c := cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())
-	switch {
-	case c.Verdict == result.Miscompile:
-		c = cause.Of(reduce.Slice(trial))
-	case c.Verdict == result.Crash && t.options.Reduce:
-		c = cause.OfCrash(trial.Before, c.Reason)
-	}
-	if t.subject.Name() == result.EngineName && c.Pass != "" {
-		c.Pass = result.EngineName // it folds alike whatever pass a case aims at
-	}
-	return c
 }
 
 func (c Case) trial() reduce.Trial {

@@ -9,7 +9,6 @@ import (
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
-	"github.com/difftest/difftest/oracle"
 )
 
 // faulty is a subject with three bugs. Often: `or x, 0` becomes a move of 1. Rarely: an `or` with a frame
@@ -120,7 +119,7 @@ func TestFindingsDoNotDependOnTheOrderOfPacks(t *testing.T) {
 		triage := New(s, Options{Reduce: true})
 		var all []result.Finding
 		for _, pack := range packs {
-			findings, err := triage.Group(t.Context(), oracle.NewJudge(), pack)
+			findings, err := triage.Group(t.Context(), pack)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -2,6 +2,9 @@ package aim
 
 // Edge values are listed simplest first, which is the order in which a report tries them.
 
+// The first so many edges are the corners: the ends of the integers' ranges, and a float of every class.
+const integerCorners, floatCorners = 7, 18
+
 func integerEdges(width int) []uint64 {
 	top := uint64(1) << (width - 1)
 	edges := []uint64{0, 1, ^uint64(0), 2, 3, top, top - 1, top + 1, ^uint64(1), 4, 7, 8, 15, 16, 24, 31, 32, 63, 64, 127, 128, 255, 256}

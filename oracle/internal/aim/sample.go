@@ -25,6 +25,7 @@ type Sample struct {
 	constants []uint64
 	pool      []uint64
 	random    uint64
+	extra     bool // the round is one beyond Rounds
 }
 
 // maxConstants bounds the values that are derived from the programs.
@@ -100,13 +101,20 @@ func (s *Sample) resize(wave bool) {
 // Fill draws the values of the given round.
 func (s *Sample) Fill(round int, wave bool) {
 	s.resize(wave)
-	s.random = uint64(round+1) * 0x9e3779b97f4a7c15
+	s.random, s.extra = uint64(round+1)*0x9e3779b97f4a7c15, round >= s.Rounds(wave)
+	if s.extra {
+		// Neighbouring seeds give one stream, shifted by a value. Over a few rounds that costs under 1% of the
+		// miscompiles, and the ids of findings rest on those rounds; over many it would leave nothing new to try.
+		s.random = s.next()
+	}
 	for i := range s.world.Inputs {
 		in, column := &s.world.Inputs[i], &s.Columns[i]
 		switch {
 		case in.Kind == meaning.Exec:
 			s.fillExec(column, round, in.Allowed)
 			continue
+		case s.extra && round%2 == 1 && !(wave && in.Var.Uniform()):
+			s.fillCorners(in, column)
 		case wave && in.Var.Uniform():
 			s.gatherEdges(in)
 			column.Fill(s.draw(in, s.next()))
@@ -231,6 +239,22 @@ func (s *Sample) gatherEdges(in *meaning.Input) {
 	}
 }
 
+// fillCorners draws from so few values that all their pairs come up, which among all edges they do not.
+func (s *Sample) fillCorners(in *meaning.Input, column *term.Column) {
+	width := in.Var.Width()
+	if s.pool = s.pool[:0]; !in.Float {
+		s.pool = append(s.pool, integers[width][:integerCorners]...)
+	}
+	for i, edges := range floats {
+		if format := 16 << i; format == width && in.Float || format <= width && !in.Float && s.world.FloatWidths&format != 0 {
+			s.pool = append(s.pool, edges[:floatCorners]...)
+		}
+	}
+	for slot := range column {
+		column[slot] = s.pool[s.next()%uint64(len(s.pool))]
+	}
+}
+
 // fillSlots spends three slots in four on a sweep of the edges, each input in
 // an order of its own, until all are tried. The other slots draw at random.
 func (s *Sample) fillSlots(index, round int) {
@@ -265,9 +289,12 @@ func (s *Sample) draw(in *meaning.Input, dice uint64) uint64 {
 		return dice>>8&127 - 48
 	case 4, 5:
 		if s.world.FloatWidths != 0 && (width == 16 || width == 32 || width == 64) {
-			// A float between 1/8 and 2, where sums round and clamp does not flatten.
 			fraction, bias := fractionAndBias(width)
-			return (bias-dice>>8&3)<<fraction | s.next()&(1<<fraction-1|1<<(width-1))
+			exponent := bias - dice>>8&3 // between 1/8 and 2, where sums round and clamp does not flatten
+			if s.extra && dice&7 == 5 && width > 16 {
+				exponent = bias - 28 + dice>>8&63 // the ranges of half and of the integers, where conversions do not saturate
+			}
+			return exponent<<fraction | s.next()&(1<<fraction-1|1<<(width-1))
 		}
 	}
 	return s.next()

@@ -1,0 +1,75 @@
+package triage
+
+import (
+	"context"
+
+	"github.com/difftest/difftest/harness/internal/reduce"
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/internal/result"
+)
+
+// polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
+func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, groups []*group, cases []Case) error {
+	var plain, elusive []*group // elusive: it takes the thorough judge to see what is wrong
+	for _, g := range groups {
+		switch verdict := g.cause.Verdict; {
+		case !t.options.Reduce || !verdict.Fails(t.options.Strict) || verdict == result.Timeout && !t.options.Patient:
+		case subject.Judge(quick.Judge, g.trial.Before, g.trial.Output).Verdict == verdict:
+			plain = append(plain, g)
+		default:
+			elusive = append(elusive, g)
+		}
+	}
+	if err := t.polishWith(ctx, quick, plain, cases); err != nil {
+		return err
+	}
+	return t.polishWith(ctx, thorough, elusive, cases)
+}
+
+func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
+	keepsName := func(i int, trial reduce.Trial) bool { return t.causeOf(trial, groups[i].stripped) == groups[i].cause }
+	trials, err := reducer.Polish(ctx, trialsOf(groups), keepsName)
+	if err != nil {
+		return err
+	}
+	reducer.Packed = false
+	slipped, err := t.slipped(ctx, reducer, groups, trials)
+	if err != nil {
+		return err
+	}
+	reducer.Cautious = true
+	for _, i := range slipped {
+		again, err := reducer.Polish(ctx, trialsOf(groups[i:i+1]), func(_ int, trial reduce.Trial) bool { return keepsName(i, trial) })
+		if err != nil {
+			return err
+		}
+		trials[i] = again[0]
+	}
+	for i, g := range groups {
+		if g.reduced = trials[i] != nil; g.reduced {
+			g.trial = *trials[i]
+		} else {
+			g.trial = cases[g.members[0]].trial()
+		}
+	}
+	return nil
+}
+
+// slipped returns the miscompiles that would get another name now that they are polished: another constant or opcode
+// has set off another bug.
+func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, polished []*reduce.Trial) ([]int, error) {
+	var probes []*group
+	for i, trial := range polished {
+		if trial != nil && trial.Outcome.Verdict == result.Miscompile {
+			probes = append(probes, &group{trial: *trial, members: []int{i}})
+		}
+	}
+	err := shrink(ctx, reducer, probes)
+	var slipped []int
+	for _, probe := range probes {
+		if i := probe.members[0]; t.causeOf(probe.trial, groups[i].stripped) != groups[i].cause {
+			slipped = append(slipped, i)
+		}
+	}
+	return slipped, err
+}

@@ -1,0 +1,39 @@
+package triage
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/difftest/difftest/internal/testenv"
+)
+
+// These are generated cases of frequent bugs in LLVM 22 that first get a name of their own. Users' known lists may hold
+// that id, so it must stay the alias.
+func TestTheReviewSeesThroughAccidents(t *testing.T) {
+	testenv.LLVM(t, 22)
+	s := build(t, 22)
+	for _, c := range []struct{ file, alias, title string }{
+		{"two_nans_behind_a_conversion.ll", "1489863a", "fmed3 folded, with an infinite operand"},
+		{"crash_on_undef.mir", "05f22422", "move: segmentation fault"},
+		{"crash_with_a_carry_user.mir", "655bf4ea", "integer arithmetic: segmentation fault"},
+		{"exec_write_takes_a_constant.mir", "93efb3ab", "use of a frame index folded, with a write to EXEC"},
+		{"merge_spoils_another_value.mir", "120e4866", "instruction folded into an SDWA merge"},
+		{"only_physical_registers.mir", "8637c834", "float arithmetic folded, with a physical register"},
+		{"physical_carry.mir", "d78000bd", "instruction folded into an SDWA source, with a signed 16-bit shift"},
+		{"subregister_of_an_input.mir", "2b3d0eef", "instruction folded into omod, with an integer result"},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(filepath.Join("testdata", "accidents", c.file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			f := grouped(t, s, Options{Reduce: true}, failing(t, s, read(t, c.file, string(text), 22)))[0]
+			if f.Title != c.title || !slices.Equal(f.Aliases, []string{c.alias}) || !f.Reduced {
+				t.Errorf("got %q with aliases %v, reduced %v:\n%s", f.Title, f.Aliases, f.Reduced, f.Before)
+			}
+		})
+	}
+}
