@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,26 +33,6 @@ func regressionCases(t *testing.T) []harness.File {
 	return files
 }
 
-func header(file harness.File, key string) string {
-	if m := regexp.MustCompile(`(?m)^[;#] ` + key + `: (.*)$`).FindSubmatch(file.Data); m != nil {
-		return string(m[1])
-	}
-	return ""
-}
-
-// among reports whether a list such as "11-17, 22" has the release.
-func among(list string, release int) bool {
-	return slices.ContainsFunc(strings.Split(list, ", "), func(span string) bool {
-		first, last, isRange := strings.Cut(span, "-")
-		if !isRange {
-			last = first
-		}
-		low, _ := strconv.Atoi(first)
-		high, _ := strconv.Atoi(last)
-		return low <= release && release <= high
-	})
-}
-
 func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
 	files := regressionCases(t)
 	for _, release := range testenv.Releases(t) {
@@ -76,11 +55,11 @@ func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
 				switch {
 				case !judged:
 					t.Errorf("%s has no verdict", file.Name)
-				case among(header(file, "in"), release):
-					if want := header(file, "expect"); !slices.Contains(strings.Split(want, "|"), got.String()) {
+				case testenv.Among(testenv.Label(file.Data, "in"), release):
+					if want := testenv.Label(file.Data, "expect"); !slices.Contains(strings.Split(want, "|"), got.String()) {
 						t.Errorf("%s is %v, want %s", file.Name, got, want)
 					}
-				case got.Fails(false) || !got.Judged() && !among(header(file, "absent-in"), release):
+				case got.Fails(false) || !got.Judged() && !testenv.Among(testenv.Label(file.Data, "absent-in"), release):
 					t.Errorf("%s is %v, and should pass", file.Name, got)
 				}
 			}
@@ -97,8 +76,8 @@ func TestTheManualListsEachCase(t *testing.T) {
 	for _, file := range files {
 		name := filepath.Base(file.Name)
 		row := fmt.Sprintf("| [%s](../corpus/cases/%s) | %s | %s | %s |", name, name,
-			strings.ReplaceAll(header(file, "expect"), "|", ", "), header(file, "in"), strings.ReplaceAll(header(file, "why"), "|", `\|`))
-		if header(file, "why") == "" || !strings.Contains(string(page), row) {
+			strings.ReplaceAll(testenv.Label(file.Data, "expect"), "|", ", "), testenv.Label(file.Data, "in"), strings.ReplaceAll(testenv.Label(file.Data, "why"), "|", `\|`))
+		if testenv.Label(file.Data, "why") == "" || !strings.Contains(string(page), row) {
 			t.Errorf("docs/findings.md lacks the row\n%s", row)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,14 +50,6 @@ func TestShortcutsHideNoDifference(t *testing.T) {
 	}
 }
 
-// label returns the value of one of a labelled case's headers.
-func label(source []byte, key string) string {
-	if m := regexp.MustCompile(`(?m)^[;#] ` + key + `: (.*)$`).FindSubmatch(source); m != nil {
-		return string(m[1])
-	}
-	return ""
-}
-
 // Each case is proved on the last release that earns its verdict.
 func TestProveOnLabelledCases(t *testing.T) {
 	testenv.Tool(t, "z3")
@@ -74,7 +65,7 @@ func TestProveOnLabelledCases(t *testing.T) {
 				t.Fatal(err)
 			}
 			release := installed[len(installed)-1]
-			if in := label(source, "in"); in != "" {
+			if in := testenv.Label(source, "in"); in != "" {
 				release, _ = strconv.Atoi(in[strings.LastIndexAny(in, "- ")+1:]) // 0 is not installed
 			}
 			if !slices.Contains(installed, release) {
@@ -89,13 +80,13 @@ func TestProveOnLabelledCases(t *testing.T) {
 				t.Fatal(err)
 			}
 			want := result.ProofRefuted
-			switch label(source, "expect") {
+			switch testenv.Label(source, "expect") {
 			case "", "licensed":
 				want = result.ProofProved
 			case "disputed":
 				want = result.ProofUnknown
 			}
-			if got := proofs.Proofs[0]; got.Status != want || (len(got.Licences) == 0 && label(source, "expect") == "licensed") {
+			if got := proofs.Proofs[0]; got.Status != want || (len(got.Licences) == 0 && testenv.Label(source, "expect") == "licensed") {
 				t.Errorf("on LLVM %d: %s %v (%s), want %s", release, got.Status, got.Licences, got.Reason, want)
 			}
 		})

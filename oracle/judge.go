@@ -138,8 +138,7 @@ func mismatch(before, after *prog.Func) string {
 	if before.Lang != after.Lang || before.Target != after.Target {
 		return "the two sides are for different languages or processors"
 	}
-	sameType := func(a, b prog.Value) bool { return a.Type == b.Type }
-	if !slices.EqualFunc(before.Values[:before.Params], after.Values[:after.Params], sameType) || before.Return.Type != after.Return.Type {
+	if !prog.SameSignature(before, after) {
 		return "the two sides have different signatures"
 	}
 	return ""

@@ -176,3 +176,9 @@ func (a *Arena) Clone(f *Func) *Func {
 }
 
 func copyInto[T any](memory, list []T) []T { return append(memory[:0], list...) }
+
+// SameSignature reports whether two functions have parameters and a result of the same types.
+func SameSignature(a, b *Func) bool {
+	sameType := func(x, y Value) bool { return x.Type == y.Type }
+	return slices.EqualFunc(a.Values[:a.Params], b.Values[:b.Params], sameType) && sameType(a.Return, b.Return)
+}

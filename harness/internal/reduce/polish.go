@@ -17,7 +17,7 @@ func polishEdits(b *base, known constants) []edit {
 		}
 	}
 	if b.Lang == prog.IR {
-		return append(edits, finally("return", returnResult), finally("convention", func(f *prog.Func) { f.CallConv = "" }),
+		return append(edits, finally("dynamic", flushDynamic), finally("return", returnResult), finally("convention", func(f *prog.Func) { f.CallConv = "" }),
 			finally("convention", func(f *prog.Func) { f.CallConv, f.Mode.IEEE = "", true }))
 	}
 	for _, i := range b.places() {
@@ -97,6 +97,15 @@ func flagAssumptions(f *prog.Func) {
 		}
 	}
 	f.Mode.Assume = 0
+}
+
+// flushDynamic makes a mode that is only known at run time one that flushes, which older releases can spell too.
+func flushDynamic(f *prog.Func) {
+	for _, m := range []*prog.FormatMode{&f.Mode.F32, &f.Mode.F16F64} {
+		if m.Input == prog.Dynamic || m.Output == prog.Dynamic {
+			m.Input, m.Output = prog.Flush, prog.Flush
+		}
+	}
 }
 
 func dropMarks(f *prog.Func) {

@@ -133,7 +133,7 @@ func setRegister(o *prog.Operand, to prog.Operand) {
 func moveOf(f *prog.Func, def prog.Operand, dwords []uint64) (prog.Inst, bool) {
 	def.Marks &= prog.MarkUndef
 	move := prog.Inst{Defs: [2]prog.Operand{def}}
-	if len(dwords) != f.Dwords(def) || len(dwords) > 2 {
+	if len(dwords) == 0 || len(dwords) != f.Dwords(def) || len(dwords) > 2 {
 		return move, false
 	}
 	k, name := int64(int32(dwords[0])), "S_MOV_B32"
@@ -158,28 +158,18 @@ func mirOperandEdits(b *base, i, j int, known constants) []edit {
 	in := &b.Insts[i]
 	arg := in.Args[j]
 	odd := arg.Sub.Count != 0 || arg.Kind == prog.Frame || arg.Marks&prog.MarkUndef != 0 || isGeneral(arg.Reg) && !b.Allocated
-	dwords, vector := max(b.Dwords(arg), 1), b.IsVector(arg)
-	if !odd || classFor(vector, dwords) == 0 {
+	dwords := max(b.Dwords(arg), 1)
+	class := classFor(b.IsVector(arg), dwords)
+	if !odd || class == 0 {
 		return nil
 	}
 	where := site{"operand", i, j}
 	if b.Allocated {
 		return []edit{{where, func(d *draft) { d.readUnusedRegister(i, j) }}}
 	}
-	from := func(define func(*draft, prog.Operand) prog.Inst) edit {
-		return edit{where, func(d *draft) {
-			fresh := d.NewValue(prog.Value{Class: classFor(vector, dwords)})
-			d.prologue = append(d.prologue, define(d, fresh))
-			for k := range in.Args { // some folds need the same register twice
-				if o := &d.Insts[i].Args[k]; sameRegister(*o, arg) {
-					setRegister(o, fresh)
-				}
-			}
-		}}
-	}
-	edits := []edit{from((*draft).copyOfInput)}
+	edits := []edit{readAnew(in, i, j, class, (*draft).copyOfInput)}
 	if words := known.ofOperand(b, i, arg); len(words) == dwords && dwords <= 2 {
-		edits = append(edits, from(func(d *draft, def prog.Operand) prog.Inst {
+		edits = append(edits, readAnew(in, i, j, class, func(d *draft, def prog.Operand) prog.Inst {
 			move, _ := moveOf(d.Func, def, words)
 			return move
 		}))
@@ -193,6 +183,19 @@ func mirOperandEdits(b *base, i, j int, known constants) []edit {
 		}})
 	}
 	return edits
+}
+
+// readAnew makes source j of in, which is instruction i, a new register that is defined at the start of the function.
+func readAnew(in *prog.Inst, i, j int, class prog.Class, define func(*draft, prog.Operand) prog.Inst) edit {
+	return edit{site{"operand", i, j}, func(d *draft) {
+		fresh := d.NewValue(prog.Value{Class: class})
+		d.prologue = append(d.prologue, define(d, fresh))
+		for k := range in.Args { // some folds need the same register twice
+			if o := &d.Insts[i].Args[k]; sameRegister(*o, in.Args[j]) {
+				setRegister(o, fresh)
+			}
+		}
+	}}
 }
 
 // partRead returns the register that was put into the subregister which instruction i reads, looking through copies.

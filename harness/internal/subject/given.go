@@ -85,13 +85,12 @@ func unsupported(reason string) Output {
 
 // mismatch names what keeps two functions from being run on the same inputs, if anything does.
 func mismatch(a, b *prog.Func) string {
-	sameType := func(x, y prog.Value) bool { return x.Type == y.Type }
 	switch {
 	case a.Target != b.Target:
 		return "processor or wave size"
 	case a.Mode != b.Mode:
 		return "floating-point mode"
-	case !slices.EqualFunc(a.Values[:a.Params], b.Values[:b.Params], sameType) || !sameType(a.Return, b.Return):
+	case !prog.SameSignature(a, b):
 		return "parameter or return types"
 	}
 	return ""

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,15 +68,8 @@ func build(t *testing.T, major int) *subject.Build {
 }
 
 // badReleases returns the installed releases among those of the file's "in" line.
-func badReleases(t *testing.T, text string) []int {
-	line := regexp.MustCompile(`(?m)^[#;] in: .*`).FindString(text)
-	bad := slices.DeleteFunc(testenv.Releases(t), func(major int) bool {
-		return !slices.ContainsFunc(regexp.MustCompile(`(\d+)(?:-(\d+))?`).FindAllStringSubmatch(line, -1), func(span []string) bool {
-			low, _ := strconv.Atoi(span[1])
-			high, _ := strconv.Atoi(span[2]) // 0 for a single release
-			return low <= major && major <= max(low, high)
-		})
-	})
+func badReleases(t *testing.T, text []byte) []int {
+	bad := slices.DeleteFunc(testenv.Releases(t), func(major int) bool { return !testenv.Among(testenv.Label(text, "in"), major) })
 	if len(bad) == 0 {
 		t.Skip("no release with this bug is installed")
 	}
@@ -146,7 +138,7 @@ func TestBuriedCasesReduce(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			bad := badReleases(t, string(text))
+			bad := badReleases(t, text)
 			s := build(t, bad[len(bad)-1])
 			plain := read(t, path, string(text), s.Release())
 			behind := unrelated / 2
