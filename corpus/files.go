@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -59,28 +61,38 @@ func marshal(v any) (string, error) {
 	return string(text) + "\n", err
 }
 
-// reduceScript is an interestingness test for llvm-reduce. That drops the RUN line, so the script names the pass and
-// the processor.
+var (
+	cpuFlag      = regexp.MustCompile(`^[#;] RUN:.* -mcpu=(\w+)`)
+	featuresFlag = regexp.MustCompile(`^[#;] RUN:.*( -mattr=[-+,\w]+)`)
+)
+
+// reduceScript is an interestingness test for llvm-reduce. That drops the RUN line, so the script names the pass, and
+// for a file without one the processor of the original, which the reduced case may have left for a plainer one.
 func reduceScript(f *result.Finding) string {
 	args := append([]string{"check", "-exit=reduce", "-match=" + f.ID}, f.SubjectArgs...)
 	if f.Pass != "" && f.Subject != result.EngineName {
 		args = append(args, "-pass="+f.Pass)
 	}
-	if f.CPU != "" {
-		args = append(args, "-mcpu="+f.CPU)
-	}
 	if !f.Verdict.Fails(false) {
 		args = append(args, "-strict")
 	}
+	original, cpu := cmp.Or(f.Original, f.Before), shellescape.StripUnsafe(f.CPU)
+	if match := cpuFlag.FindStringSubmatch(original); match != nil {
+		cpu = match[1]
+	}
 	usage := "llvm-reduce --test=./interesting.sh original" + f.Extension()
 	if f.Language == "mir" {
-		usage += " -mtriple=amdgcn -mcpu=" + shellescape.StripUnsafe(f.CPU)
+		usage += " -mtriple=amdgcn -mcpu=" + cpu
+		if match := featuresFlag.FindStringSubmatch(original); match != nil {
+			usage += match[1]
+		}
 	}
 	return fmt.Sprintf(`#!/bin/sh
 # Exits 0 while the file still shows this finding. DIFFTEST names the program, if it is not on PATH.
 #   %s
-exec "${DIFFTEST:-difftest}" %s "$1"
-`, usage, shellescape.QuoteCommand(args))
+grep -q '^[#;] RUN:' "$1" || set -- %s "$1"
+exec "${DIFFTEST:-difftest}" %s "$@"
+`, usage, shellescape.Quote("-mcpu="+cmp.Or(cpu, prog.GFX900.String())), shellescape.QuoteCommand(args))
 }
 
 // bugReport is Markdown for LLVM's tracker. All text that is not ours stands in code blocks.

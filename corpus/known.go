@@ -175,7 +175,9 @@ func (k *Known) Apply(report *result.Report) {
 		return // a few files say nothing about the rest of the list
 	}
 	for _, id := range slices.Sorted(maps.Keys(k.entries)) {
-		covered := func(s result.Subject) bool { return k.entries[id].releases.covers(s.Name, s.Release) }
+		covered := func(s result.Subject) bool {
+			return s.Counts.Judged() > 0 && k.entries[id].releases.covers(s.Name, s.Release)
+		}
 		if !hit[id] && slices.ContainsFunc(report.Subjects, covered) {
 			report.Gone = append(report.Gone, *k.Entry(id))
 		}

@@ -88,7 +88,7 @@ func TestApply(t *testing.T) {
 		{"99999999", "llvm-14", 14, false, []string{"7c1e94a2"}},
 	} {
 		r := result.Report{
-			Subjects: []result.Subject{{Name: c.subject, Release: c.release}},
+			Subjects: []result.Subject{{Name: c.subject, Release: c.release, Counts: result.Counts{result.Agrees: 1}}},
 			Findings: []result.Finding{{ID: c.id, Subject: c.subject, Release: c.release, Known: !c.known}},
 		}
 		known.Apply(&r)
@@ -119,12 +119,19 @@ func TestAListThatKnowsEveryAliasKnowsTheFinding(t *testing.T) {
 		{"99999999", []string{"7c1e94a2", "99999999"}, 22, "", 2},
 	} {
 		r := result.Report{
-			Subjects: []result.Subject{{Name: "llvm", Release: c.release}},
+			Subjects: []result.Subject{{Name: "llvm", Release: c.release, Counts: result.Counts{result.Agrees: 1}}},
 			Findings: []result.Finding{{ID: c.id, Aliases: c.aliases, Subject: "llvm", Release: c.release}},
 		}
 		known.Apply(&r)
 		if f := r.Findings[0]; f.Known != (c.listed != "") || f.Known && f.Listed.ID != c.listed || len(r.Gone) != c.gone {
 			t.Errorf("%+v: known is %v, by %+v, and gone is %v", c, f.Known, f.Listed, r.Gone)
 		}
+	}
+}
+
+func TestNothingIsGoneFromASubjectThatJudgedNothing(t *testing.T) {
+	r := result.Report{Subjects: []result.Subject{{Name: "llvm", Release: 22, Counts: result.Counts{result.Unsupported: 5}}}}
+	if must(ReadKnown(knownFile(t, knownText))).Apply(&r); len(r.Gone) != 0 {
+		t.Errorf("gone: %v", r.Gone)
 	}
 }

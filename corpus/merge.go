@@ -25,7 +25,8 @@ type part struct {
 // Merge joins the -out folders of one run's shards into the report that a single run would have given. The folders
 // may also split the run by LLVM release; our engine, which then ran in each, is counted once.
 //
-// A foreign or repeated shard is an error. So is a missing one, but then the report on the others is returned with
+// A foreign or repeated shard is an error. So is a missing one, or one that was stopped before it had judged
+// anything, but then the report on the others is returned with
 // the error, because their findings are still real.
 func Merge(dirs []string) (*result.Report, error) {
 	parts, unfinished, err := readParts(dirs)
@@ -68,6 +69,9 @@ func readParts(dirs []string) (parts []part, unfinished []string, err error) {
 		}
 		if len(p.Subjects) == 0 || p.Shard.Index < 1 || p.Shard.Index > p.Shard.Count {
 			return nil, nil, fmt.Errorf("%s is not the report of a run", path)
+		}
+		if p.Cases == 0 && p.Stopped != "" {
+			unfinished = append(unfinished, fmt.Sprintf("shard %s in %s judged nothing: %s", p.Shard, dir, p.Stopped))
 		}
 		parts = append(parts, p)
 	}

@@ -27,7 +27,7 @@ type Config struct {
 	Workers int // 0 is one for each core
 
 	// Found, if set, is told of each finding at once, and again (with first unset) when an earlier case comes to
-	// represent it. An error ends the run. Calls do not overlap.
+	// represent it or it gains an alias. An error ends the run. Calls do not overlap.
 	Found func(f *result.Finding, first bool) error
 	// Progress, if set, is told how many more cases have been run. Calls do not overlap, nor with those of Found.
 	Progress func(cases int)

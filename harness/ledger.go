@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -25,13 +26,13 @@ type ledger struct {
 	report   result.Report
 	run      int // cases of a campaign that have been run, committed or not
 	examples map[findingKey]*result.Finding
-	counted  map[findingKey]result.Finding // the hits and aliases of all that was committed
+	hits     map[findingKey]int
 }
 
 type findingKey struct{ subject, id string }
 
 func newLedger(config *Config, subjects []subject.Subject, options triage.Options) *ledger {
-	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, counted: map[findingKey]result.Finding{}}
+	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
 	s.report.Strict = config.Strict
 	for _, sub := range subjects {
 		s.triages = append(s.triages, triage.New(sub, options))
@@ -124,8 +125,16 @@ func (s *ledger) publish(found []triage.Finding) error {
 		f := found[k].Finding
 		key := findingKey{f.Subject, f.ID}
 		kept := s.examples[key]
-		if kept != nil && (f.Before == "" || kept.Before != "" && kept.Case <= f.Case) {
-			continue
+		if kept != nil {
+			ids := slices.Concat(kept.FirstIDs(), f.FirstIDs())
+			isBetter := f.Before != "" && (kept.Before == "" || f.Case < kept.Case)
+			if !isBetter {
+				f = *kept
+			}
+			// A further alias is news too: it may be one that the known list lacks.
+			if f.SetFirstIDs(ids); !isBetter && slices.Equal(f.Aliases, kept.Aliases) {
+				continue
+			}
 		}
 		s.examples[key] = &f
 		if s.Found != nil && f.Before != "" {
@@ -147,12 +156,7 @@ func (s *ledger) commit(cases int, tallies []result.Subject, found []triage.Find
 		s.report.Subjects[i].Merge(tallies[i])
 	}
 	for k := range found {
-		key := findingKey{found[k].Subject, found[k].ID}
-		sum := result.Finding{ID: key.id, Hits: found[k].Hits, Aliases: found[k].Aliases}
-		if earlier, ok := s.counted[key]; ok {
-			sum.Merge(earlier)
-		}
-		s.counted[key] = sum
+		s.hits[findingKey{found[k].Subject, found[k].ID}] += found[k].Hits
 	}
 }
 
@@ -170,10 +174,7 @@ func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) 
 	report := &s.report
 	for key, f := range s.examples {
 		// A finding that was shown stays, even if the run stopped before its pack was counted.
-		f.Hits = 1
-		if sum, ok := s.counted[key]; ok {
-			f.Hits, f.Aliases = sum.Hits, sum.Aliases
-		}
+		f.Hits = max(s.hits[key], 1)
 		report.Findings = append(report.Findings, *f)
 	}
 	report.Findings = result.MergeFindings(report.Findings)
@@ -182,13 +183,13 @@ func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) 
 			report.Subjects[i].ToolCPUSeconds = float64(build.Tools.CPUTime().Microseconds()) / 1e6
 		}
 	}
-	if dropped := s.run - report.Cases; dropped > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("%d more cases were run and are not counted: the stop came before their failures were grouped", dropped))
-	}
 	switch {
 	case err == nil:
 	case ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx))):
 		report.Stopped, err = context.Cause(ctx).Error(), nil
+		if dropped := s.run - report.Cases; dropped > 0 {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("%d more cases were run and are not counted: the stop came before their failures were grouped", dropped))
+		}
 	default:
 		report.Stopped = fmt.Sprintf("error: %v", err)
 	}

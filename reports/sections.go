@@ -251,6 +251,9 @@ func knownSection(r *result.Report, causes []cause) section {
 	for _, c := range withStanding(causes, known) {
 		entry := cmp.Or(c.Listed, &result.KnownEntry{})
 		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), c.where(r), cmp.Or(entry.Reason, c.title()), entry.Link)
+		if c.Listed != nil && entry.ID != c.ID {
+			s.notef("%s is known by its aliases: %s.", c.ID, strings.Join(c.Aliases, ", "))
+		}
 	}
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/difftest/difftest/corpus"
 	"github.com/difftest/difftest/harness"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 )
 
@@ -41,7 +42,8 @@ func (a *app) readFiles(names []string) ([]harness.File, error) {
 	var files []harness.File
 	for _, name := range names {
 		paths := []string{name}
-		if info, err := os.Stat(name); name != "-" && err == nil && info.IsDir() {
+		if isFolder(name) {
+			var err error
 			if paths, err = casesIn(name); err != nil {
 				return nil, err
 			}
@@ -55,6 +57,26 @@ func (a *app) readFiles(names []string) ([]harness.File, error) {
 		}
 	}
 	return files, nil
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return name != "-" && err == nil && info.IsDir()
+}
+
+// storedFindings returns the findings of -out folders.
+func storedFindings(dirs []string) ([]result.Finding, error) {
+	var findings []result.Finding
+	for _, dir := range dirs {
+		stored, err := corpus.Load(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range stored {
+			findings = append(findings, s.Finding)
+		}
+	}
+	return findings, nil
 }
 
 func casesIn(dir string) ([]string, error) {

@@ -63,7 +63,7 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 	}
 	findings, err := storedFindings(cmd.StringSlice("from"))
 	if err != nil {
-		return err
+		return fmt.Errorf("-from: %w", err)
 	}
 	ids := cmd.Args().Slice()
 	if len(ids) == 0 {
@@ -93,7 +93,7 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 func knownEntry(cmd *cli.Command, id string, known *corpus.Known, findings []result.Finding) (result.KnownEntry, error) {
 	listed := cmp.Or(known.Entry(id), &result.KnownEntry{})
 	entry := result.KnownEntry{ID: id, Link: cmd.String("link"), Reason: cmp.Or(cmd.String("reason"), listed.Reason)}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.ID != id })
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return !f.Answers(id) })
 	if len(findings) == 0 && cmd.IsSet("from") {
 		return entry, fmt.Errorf("no finding %s in %s", id, strings.Join(cmd.StringSlice("from"), ", "))
 	}
@@ -110,20 +110,6 @@ func knownEntry(cmd *cli.Command, id string, known *corpus.Known, findings []res
 		return entry, fmt.Errorf("say which releases have %s, with -releases LIST or -from DIR", id)
 	}
 	return entry, nil
-}
-
-func storedFindings(dirs []string) ([]result.Finding, error) {
-	var findings []result.Finding
-	for _, dir := range dirs {
-		stored, err := corpus.Load(dir)
-		if err != nil {
-			return nil, fmt.Errorf("-from: %w", err)
-		}
-		for _, s := range stored {
-			findings = append(findings, s.Finding)
-		}
-	}
-	return findings, nil
 }
 
 func failingIDs(findings []result.Finding) []string {

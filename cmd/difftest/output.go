@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/fatih/color"
@@ -45,6 +46,8 @@ type output struct {
 	strict    bool
 	bisecting bool
 	seedShown bool
+	announced map[[2]string]bool       // by subject and id
+	replayed  []result.Finding         // those of the -out folders that are being checked
 	bar       *progressbar.ProgressBar // nil unless standard error is a terminal
 }
 
@@ -53,6 +56,7 @@ func (a *app) openOutput(cmd *cli.Command) (*output, error) {
 	o := &output{
 		app: a, format: reports.Table, files: cmd.StringSlice("report"), dir: cmd.String("out"),
 		match: cmd.String("match"), strict: cmd.Bool("strict"), bisecting: cmd.String("exit") == "bisect",
+		announced: map[[2]string]bool{},
 	}
 	var err error
 	if cmd.IsSet("format") {
@@ -116,8 +120,8 @@ func (o *output) clearProgress() {
 }
 
 // found saves a finding and only then announces it, so that whatever was shown is on disk.
-func (o *output) found(f *result.Finding, first bool) error {
-	if o.known != nil {
+func (o *output) found(f *result.Finding, _ bool) error {
+	if o.recall(f); o.known != nil {
 		o.known.Mark(f)
 	}
 	if o.store != nil {
@@ -125,11 +129,26 @@ func (o *output) found(f *result.Finding, first bool) error {
 			return err
 		}
 	}
-	if first && !f.Known && f.Verdict.Fails(o.strict) {
+	if key := [2]string{f.Subject, f.ID}; !o.announced[key] && !f.Known && f.Verdict.Fails(o.strict) {
+		o.announced[key] = true
 		o.clearProgress()
 		fmt.Fprintln(o.stderr, result.Printable(fmt.Sprintf("found %s %s in %s: %s", f.Verdict, f.ID, f.Subject, f.Title)))
 	}
 	return nil
+}
+
+// recall gives a replayed finding the aliases that it was stored with. Its reduced file no longer leads to them, and a
+// known list may need them.
+func (o *output) recall(f *result.Finding) {
+	var ids []string
+	for i := range o.replayed {
+		if stored := &o.replayed[i]; stored.ID == f.ID {
+			ids = append(ids, stored.FirstIDs()...)
+		}
+	}
+	if len(ids) > 0 {
+		f.SetFirstIDs(append(ids, slices.DeleteFunc(slices.Clone(f.Aliases), func(id string) bool { return id == f.ID })...))
+	}
 }
 
 // conclude ends a run of the harness: whatever it has judged is reported, even if an error then stopped it.
@@ -149,6 +168,9 @@ func (o *output) conclude(report *result.Report, runErr error) error {
 // finish marks the known findings, writes the report everywhere, and returns its outcome. A place that cannot be
 // written does not keep the report from the others.
 func (o *output) finish(report *result.Report) error {
+	for i := range report.Findings {
+		o.recall(&report.Findings[i])
+	}
 	if o.known != nil {
 		o.known.Apply(report)
 	}

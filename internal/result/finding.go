@@ -106,13 +106,18 @@ func (f *Finding) SetFirstIDs(ids []string) {
 func (f *Finding) Answers(id string) bool { return f.ID == id || slices.Contains(f.Aliases, id) }
 
 // Merge folds in another sighting of the same subject and ID. Hits add up, and the lowest case represents both.
+// Aliases can make one sighting known and not the other, and then the whole is new.
 func (f *Finding) Merge(other Finding) {
 	hits, ids := f.Hits+other.Hits, slices.Concat(f.FirstIDs(), other.FirstIDs())
+	known, listed := f.Known, f.Listed
+	if known && (!other.Known || other.represents(f)) {
+		known, listed = other.Known, other.Listed
+	}
 	if other.represents(f) {
 		*f = other
 		f.BySubject = maps.Clone(other.BySubject)
 	}
-	f.Hits = hits
+	f.Hits, f.Known, f.Listed = hits, known, listed
 	f.SetFirstIDs(ids)
 }
 
