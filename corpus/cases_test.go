@@ -86,21 +86,28 @@ func TestTheManualListsEachCase(t *testing.T) {
 	}
 }
 
-func TestTheShippedListKnowsAFinding(t *testing.T) {
+// Crashes and verifier errors are left out: some come from stray memory, and their symptom depends on the heap.
+func TestTheShippedListKnowsEachMiscompileByItsOwnID(t *testing.T) {
 	known, err := corpus.ReadKnown("known.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	tools, err := llvm.Find(t.Context(), strconv.Itoa(slices.Max(testenv.Releases(t))))
+	release := slices.Max(testenv.Releases(t))
+	tools, err := llvm.Find(t.Context(), strconv.Itoa(release))
 	if err != nil {
 		t.Fatal(err)
 	}
-	files := slices.DeleteFunc(regressionCases(t), func(f harness.File) bool { return !strings.Contains(f.Name, "or_all_ones.") })
+	files := slices.DeleteFunc(regressionCases(t), func(f harness.File) bool {
+		return testenv.Label(f.Data, "expect") != "miscompile" || !testenv.Among(testenv.Label(f.Data, "in"), release)
+	})
 	report, err := harness.Check{Config: harness.Config{LLVM: tools, Reduce: true}, Files: files}.Run(t.Context())
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || len(report.Findings) < len(files)/2 {
+		t.Fatalf("%v; too few findings for %d files", err, len(files))
 	}
-	if known.Apply(report); len(report.Findings) != 1 || !report.Findings[0].Known {
-		t.Errorf("the list does not cover %+v; have the ids changed?", report.Findings)
+	known.Apply(report)
+	for _, f := range report.Findings {
+		if !f.Known || f.Listed.ID != f.ID {
+			t.Errorf("the list lacks %s (%s) of %s; have the ids changed?", f.ID, f.Title, f.File)
+		}
 	}
 }
