@@ -118,6 +118,8 @@ func (j *Judge) setInput(f *prog.Func, name string, value uint64) error {
 // Constants returns, for each instruction whose first result depends on no
 // input and no undef, the bits of that result: a word for each IR element, one
 // for a MIR register of up to 64 bits, or one for each dword of a wider one.
+// A thorough judge also guesses: it takes an IR result that never varies on the
+// inputs that it tries for a constant.
 func (j *Judge) Constants(f *prog.Func) [][]uint64 {
 	constants := make([][]uint64, len(f.Insts))
 	run, err := j.runAlone(f)
@@ -125,10 +127,18 @@ func (j *Judge) Constants(f *prog.Func) [][]uint64 {
 		return constants
 	}
 	varies := make([]bool, len(f.Insts))
-	for _, v := range run.Values {
+	var steady map[int]uint64
+	if j.thorough && f.Lang == prog.IR && j.world.Graph.Len() <= smallGraph {
+		steady = j.steadyValues(f, run)
+	}
+	for i, v := range run.Values {
 		if v.Def == f.Insts[v.Inst].Defs[0] {
-			bits, fixed := v.Bits.Const()
-			varies[v.Inst] = varies[v.Inst] || !fixed || v.Poison != j.world.Graph.Bool(false)
+			bits, fixed := steady[i]
+			if !fixed {
+				bits, fixed = v.Bits.Const()
+				fixed = fixed && v.Poison == j.world.Graph.Bool(false)
+			}
+			varies[v.Inst] = varies[v.Inst] || !fixed
 			constants[v.Inst] = append(constants[v.Inst], bits)
 		}
 	}
@@ -138,6 +148,26 @@ func (j *Judge) Constants(f *prog.Func) [][]uint64 {
 		}
 	}
 	return constants
+}
+
+// steadyValues returns, by their place in the run, the values that have the same bits wherever they are not poison.
+func (j *Judge) steadyValues(f *prog.Func, run *meaning.Run) map[int]uint64 {
+	steady, varies := map[int]uint64{}, make([]bool, len(run.Values))
+	j.sample.Aim(j.world, f)
+	for round := range j.sample.Rounds(true) {
+		j.sample.Fill(round, true)
+		j.evaluateValues([]*meaning.Run{run})
+		for i, v := range run.Values {
+			poison := j.e.Value(v.Poison)
+			for lane, bits := range j.e.Value(v.Bits)[:f.Target.Wave] {
+				if earlier, seen := steady[i]; poison[lane] == 0 {
+					steady[i], varies[i] = bits, varies[i] || seen && earlier != bits
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(steady, func(i int, _ uint64) bool { return varies[i] })
+	return steady
 }
 
 // isWhole reports whether an instruction's values cover all of a wide register.

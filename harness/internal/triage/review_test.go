@@ -16,6 +16,7 @@ func TestTheReviewSeesThroughAccidents(t *testing.T) {
 	s := build(t, 22)
 	for _, c := range []struct{ file, alias, title string }{
 		{"two_nans_behind_a_conversion.ll", "1489863a", "fmed3 folded, with an infinite operand"},
+		{"constant_in_disguise.ll", "f11faab3", "sin or cos folded, with constant operands"},
 		{"crash_on_undef.mir", "05f22422", "move: segmentation fault"},
 		{"crash_with_a_carry_user.mir", "655bf4ea", "integer arithmetic: segmentation fault"},
 		{"exec_write_takes_a_constant.mir", "93efb3ab", "use of a frame index folded, with a write to EXEC"},

@@ -113,11 +113,11 @@ func (s *Sample) Fill(round int, wave bool) {
 		case in.Kind == meaning.Exec:
 			s.fillExec(column, round, in.Allowed)
 			continue
-		case s.extra && round%2 == 1 && !(wave && in.Var.Uniform()):
-			s.fillCorners(in, column)
 		case wave && in.Var.Uniform():
 			s.gatherEdges(in)
 			column.Fill(s.draw(in, s.next()))
+		case s.extra && round%2 == 1:
+			s.fillCorners(in, column)
 		default:
 			s.gatherEdges(in)
 			s.fillSlots(i, round)
