@@ -50,6 +50,9 @@ func mirStripEdits(b *base, i int, known constants) []edit {
 	if isList(in) || isInput(b.Func, in) {
 		return edits
 	}
+	if in.Info().Meaning == "implicit_def" && !b.flow.Live[i] { // dead code can crash a pass, and an input may do as well
+		edits = append(edits, edit{instSite(i), func(d *draft) { d.cut(i) }})
+	}
 	for j, arg := range in.Args {
 		if source := definition(b, i, arg); source >= 0 && arg.Sub.Count == 0 {
 			edits = append(edits, foldByHand(&b.Insts[source], i, j)...)
