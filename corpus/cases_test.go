@@ -42,29 +42,48 @@ func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			report, err := harness.Check{Config: harness.Config{LLVM: tools}, Files: files}.Run(t.Context())
-			if err != nil {
-				t.Fatal(err)
-			}
-			verdicts := map[string]result.Verdict{}
-			for _, f := range report.Subjects[0].Functions {
-				verdicts[f.File] = f.Verdict
-			}
+			together := verdictsOn(t, tools, files...)
 			for _, file := range files {
-				got, judged := verdicts[file.Name]
-				switch {
-				case !judged:
-					t.Errorf("%s has no verdict", file.Name)
-				case testenv.Among(testenv.Label(file.Data, "in"), release):
-					if want := testenv.Label(file.Data, "expect"); !slices.Contains(strings.Split(want, "|"), got.String()) {
-						t.Errorf("%s is %v, want %s", file.Name, got, want)
-					}
-				case got.Fails(false) || !got.Judged() && !testenv.Among(testenv.Label(file.Data, "absent-in"), release):
-					t.Errorf("%s is %v, and should pass", file.Name, got)
+				if mislabelled(file, release, together) == "" {
+					continue
+				}
+				// Some of these bugs read stray memory, which neighbours in one process can change. A label is for the file alone.
+				if problem := mislabelled(file, release, verdictsOn(t, tools, file)); problem != "" {
+					t.Errorf("%s %s", file.Name, problem)
 				}
 			}
 		})
 	}
+}
+
+// verdictsOn checks the files in one run, and returns a verdict for each name.
+func verdictsOn(t *testing.T, tools []*llvm.Toolchain, files ...harness.File) map[string]result.Verdict {
+	t.Helper()
+	report, err := harness.Check{Config: harness.Config{LLVM: tools}, Files: files}.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	verdicts := map[string]result.Verdict{}
+	for _, f := range report.Subjects[0].Functions {
+		verdicts[f.File] = f.Verdict
+	}
+	return verdicts
+}
+
+// mislabelled says how a file's verdict differs from its headers, if it does.
+func mislabelled(file harness.File, release int, verdicts map[string]result.Verdict) string {
+	got, judged := verdicts[file.Name]
+	switch {
+	case !judged:
+		return "has no verdict"
+	case testenv.Among(testenv.Label(file.Data, "in"), release):
+		if want := testenv.Label(file.Data, "expect"); !slices.Contains(strings.Split(want, "|"), got.String()) {
+			return fmt.Sprintf("is %v, want %s", got, want)
+		}
+	case got.Fails(false) || !got.Judged() && !testenv.Among(testenv.Label(file.Data, "absent-in"), release):
+		return fmt.Sprintf("is %v, and should pass", got)
+	}
+	return ""
 }
 
 func TestTheManualListsEachCase(t *testing.T) {
