@@ -26,8 +26,7 @@ type part struct {
 // may also split the run by LLVM release; our engine, which then ran in each, is counted once.
 //
 // A foreign or repeated shard is an error. So is a missing one, or one that was stopped before it had judged
-// anything, but then the report on the others is returned with
-// the error, because their findings are still real.
+// anything, but then the report on the others is returned with the error, because their findings are still real.
 func Merge(dirs []string) (*result.Report, error) {
 	parts, unfinished, err := readParts(dirs)
 	if err != nil {

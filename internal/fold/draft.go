@@ -182,7 +182,7 @@ func (d *draft) emit(f form, args ...prog.Operand) prog.Operand {
 }
 
 func (d *draft) mask() prog.Operand {
-	return d.NewValue(prog.Value{Class: [...]prog.Class{prog.SReg32XM0XExec, prog.SReg64XExec}[d.Target.MaskDwords()-1]})
+	return d.NewValue(prog.Value{Class: d.Target.MaskClass()})
 }
 
 func (d *draft) input(f form, slot prog.Slot) prog.Operand {

@@ -67,6 +67,14 @@ func DefaultTarget(c CPU) Target {
 // MaskDwords returns the size of a lane mask.
 func (t Target) MaskDwords() int { return int(t.Wave) / 32 }
 
+// MaskClass returns the register class of a lane mask.
+func (t Target) MaskClass() Class {
+	if t.Wave == 32 {
+		return SReg32XM0XExec
+	}
+	return SReg64XExec
+}
+
 // Exec returns the part of EXEC that the wave uses.
 func (t Target) Exec() Reg { return Reg{UnitExec, t.Wave / 32} }
 

@@ -191,10 +191,10 @@ func (b *Builder) asMask(o prog.Operand, inVCC bool) prog.Operand {
 	case inVCC:
 		return b.moveTo(vcc, o)
 	case o.Kind == prog.Physical && o.Reg.First < prog.SGPRs,
-		o.Kind == prog.Virtual && b.f.Values[o.ID].Class == b.maskClass():
+		o.Kind == prog.Virtual && b.f.Values[o.ID].Class == b.f.Target.MaskClass():
 		return o
 	}
-	return b.moveTo(b.register(b.maskShape(), b.maskClass()), o)
+	return b.moveTo(b.register(b.maskShape(), b.f.Target.MaskClass()), o)
 }
 
 // relocate puts a source into a new register of that shape, and keeps its modifiers.
@@ -260,7 +260,7 @@ func (b *Builder) fitResults(in *prog.Inst) {
 		case s.Number == prog.LaneMask && b.Percent(10+60*when(b.f.Allocated || b.f.Pass == prog.Shrink)):
 			*d = prog.Register(b.f.Target.VCC())
 		case s.Number == prog.LaneMask:
-			*d = b.register(want, b.maskClass())
+			*d = b.register(want, b.f.Target.MaskClass())
 		case op.Is(prog.ReadsDst):
 			*d = b.moveTo(b.fresh(want), b.existing(want))
 		case s.Role == prog.ScalarOnly:

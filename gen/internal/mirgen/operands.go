@@ -151,14 +151,14 @@ func (b *Builder) mask() prog.Operand {
 	s := b.maskShape()
 	switch b.Weighted(5, 3*when(b.depth < 2), 1, 1) {
 	case 0:
-		return b.inputOf(s, b.maskClass())
+		return b.inputOf(s, b.f.Target.MaskClass())
 	case 1:
 		return b.produce(vectorCompareOp, s)
 	case 2:
 		return b.existing(s)
 	}
 	k := prog.Immediate(choice.Of(b.Dice, 0, -1, int64(b.Below(64))))
-	return b.moveTo(b.register(s, b.maskClass()), choice.Of(b.Dice, k, k, prog.Register(b.f.Target.Exec())))
+	return b.moveTo(b.register(s, b.f.Target.MaskClass()), choice.Of(b.Dice, k, k, prog.Register(b.f.Target.Exec())))
 }
 
 // field returns an immediate that is part of the instruction.

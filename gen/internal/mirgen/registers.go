@@ -26,10 +26,6 @@ func (b *Builder) shapeOf(o prog.Operand) shape { return shape{b.f.Dwords(o), b.
 
 func (b *Builder) maskShape() shape { return shape{dwords: b.f.Target.MaskDwords()} }
 
-func (b *Builder) maskClass() prog.Class {
-	return [...]prog.Class{1: prog.SReg32XM0XExec, 2: prog.SReg64XExec}[b.f.Target.MaskDwords()]
-}
-
 func (s shape) class() prog.Class {
 	if s.vector {
 		return [...]prog.Class{1: prog.VGPR32, prog.VReg64, prog.VReg96, prog.VReg128}[s.dwords]

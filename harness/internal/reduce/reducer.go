@@ -25,9 +25,14 @@ type Reducer struct {
 
 // Shrink removes from miscompiles what they do not need, until there is nothing more or enough is satisfied.
 func (r Reducer) Shrink(ctx context.Context, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
+	return r.shrinkBy(ctx, shrinkEdits, trials, enough)
+}
+
+// shrinkBy keeps every edit with which a trial still fails in the same way.
+func (r Reducer) shrinkBy(ctx context.Context, edits func(*base, constants) []edit, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
-		searches[i] = newSearch(t, r.editsBy(shrinkEdits), t.failsLike)
+		searches[i] = newSearch(t, r.editsBy(edits), t.failsLike)
 	}
 	return r.finish(ctx, searches, enough)
 }

@@ -95,7 +95,7 @@ func (d *draft) makeVirtual(i, n int) {
 	def := &d.Insts[i].Defs[n]
 	reg, class := def.Reg, classFor(def.Reg.IsVector(), int(def.Reg.Count))
 	if n > 0 { // a carry
-		class = maskClass(d.Target)
+		class = d.Target.MaskClass()
 	}
 	if class == 0 || def.Kind != prog.Physical {
 		return

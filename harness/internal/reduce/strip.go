@@ -10,11 +10,7 @@ import (
 // Strip goes on where Shrink and Locate stop. It also takes away what a case needs only to bring its fault to light,
 // such as a second, harmless fold. Like them, it brings in no new constant.
 func (r Reducer) Strip(ctx context.Context, trials []Trial) ([]Trial, error) {
-	searches := make([]*search, len(trials))
-	for i, t := range trials {
-		searches[i] = newSearch(t, r.editsBy(stripEdits), t.failsLike)
-	}
-	return r.finish(ctx, searches, func(Trial) bool { return false })
+	return r.shrinkBy(ctx, stripEdits, trials, func(Trial) bool { return false })
 }
 
 func stripEdits(b *base, known constants) []edit {

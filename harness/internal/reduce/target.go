@@ -58,13 +58,6 @@ func validOn(f *prog.Func, cpu prog.CPU) *prog.Func {
 	return f
 }
 
-func maskClass(target prog.Target) prog.Class {
-	if target.Wave == 32 {
-		return prog.SReg32XM0XExec
-	}
-	return prog.SReg64XExec
-}
-
 // retarget resizes the lane masks too.
 func retarget(f *prog.Func, target prog.Target) {
 	old := f.Target
@@ -73,7 +66,7 @@ func retarget(f *prog.Func, target prog.Target) {
 	}
 	eachMask(f, func(o *prog.Operand) {
 		if o.Kind == prog.Virtual {
-			f.Values[o.ID].Class = maskClass(target)
+			f.Values[o.ID].Class = target.MaskClass()
 		} else if o.Reg == old.VCC() {
 			o.Reg = target.VCC()
 		}
