@@ -132,7 +132,7 @@ func TestEveryRowFamilyAndTargetIsReached(t *testing.T) {
 // isGenerated leaves out the other ways to end a function, and rows that the newest release dropped.
 func isGenerated(op *prog.Info) bool {
 	otherEnd := op.Unit == prog.Pseudo && op.Is(prog.Observes) && op.Name != "S_ENDPGM"
-	return !otherEnd && op.Name != "unreachable" && op.Name != "insertvalue" && op.In(prog.NewestRelease, prog.AllCPUs)
+	return !otherEnd && op.Name != "unreachable" && op.Name != "insertvalue" && op.In(prog.NewestRelease, prog.FoldCPUs)
 }
 
 func TestCasesAreSmallAndHaveLittleDeadCode(t *testing.T) {

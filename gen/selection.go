@@ -101,7 +101,7 @@ func (s *selection) processors(f *family, focus rows.Focus, allowed prog.CPU) (c
 		return focus.Op == 0 || f.ir != nil && irgen.Has(focus, release, cpu) || f.mir != nil && f.mir.Has(focus, release, cpu)
 	}
 	for i, cpu := range prog.CPUs() {
-		if f.cpus[i] == 0 || cmp.Or(allowed, prog.AllCPUs)&cpu == 0 {
+		if f.cpus[i] == 0 || cmp.Or(allowed, prog.FoldCPUs)&cpu == 0 {
 			continue
 		}
 		if s.release >= cpu.Since() && has(s.release, cpu) {
@@ -115,7 +115,7 @@ func (s *selection) processors(f *family, focus rows.Focus, allowed prog.CPU) (c
 }
 
 func (s *selection) allowsCPU(cpu, allowed prog.CPU) bool {
-	return cmp.Or(allowed, prog.AllCPUs)&cpu != 0 && s.release >= cpu.Since()
+	return cmp.Or(allowed, prog.FoldCPUs)&cpu != 0 && s.release >= cpu.Since()
 }
 
 // passesFor returns those of the wanted passes that cases aimed at own are run with.

@@ -43,10 +43,7 @@ func (it item) key() itemKey {
 func (it item) describe(outcome oracle.Outcome) result.Function {
 	d := result.Function{Location: it.Location, Verdict: outcome.Verdict}
 	if it.Func != nil {
-		d.Pass, d.CPU = it.Func.Pass, it.Func.Target.CPU.String()
-		if target := it.Func.Target; target != prog.DefaultTarget(target.CPU) {
-			d.CPU += fmt.Sprintf(" wave%d", target.Wave)
-		}
+		d.Pass, d.CPU = it.Func.Pass, it.Func.Target.String()
 	}
 	if !outcome.Verdict.Judged() {
 		d.Reason = outcome.Reason

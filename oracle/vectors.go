@@ -46,7 +46,6 @@ func ReplayVectors(table io.Reader) (Replay, error) {
 }
 
 func (j *Judge) replay(row *vector.Row, replay *Replay, where string) error {
-	j.world.AlwaysOmod = row.AlwaysOmod
 	run, err := j.runAlone(row.Func)
 	if err != nil {
 		return err

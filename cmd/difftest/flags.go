@@ -73,7 +73,7 @@ func toolFlags() []cli.Flag {
 func targetFlags() []cli.Flag { return []cli.Flag{cpuFlag(), passFlag(), dialectFlag()} }
 
 func cpuFlag() cli.Flag {
-	return listFlag("mcpu", "the processors, a `LIST` of "+strings.Join(cpuNames(prog.AllCPUs), ", "))
+	return listFlag("mcpu", "the processors, a `LIST` of "+strings.Join(cpuNames(prog.FoldCPUs), ", "))
 }
 
 func passFlag() cli.Flag {
@@ -148,9 +148,9 @@ func commaList(cmd *cli.Command, name string) []string {
 func parseCPUs(names []string) (prog.CPU, error) {
 	var set prog.CPU
 	for _, name := range names {
-		cpu, known := prog.ParseCPU(name)
+		cpu, known := prog.FoldCPUs.Named(name)
 		if !known {
-			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(cpuNames(prog.AllCPUs), ", "))
+			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(cpuNames(prog.FoldCPUs), ", "))
 		}
 		set |= cpu
 	}

@@ -65,7 +65,7 @@ func opRow(info *prog.Info) []string {
 		}
 	}
 	cpus := "all"
-	if info.CPUs != prog.AllCPUs {
+	if info.CPUs != prog.FoldCPUs {
 		cpus = strings.Join(cpuNames(info.CPUs), " ")
 	}
 	releases := fmt.Sprintf("%d-%d", info.Since, prog.NewestRelease)

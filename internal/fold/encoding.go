@@ -48,10 +48,10 @@ func packedIsExact(f *prog.Func, slot prog.Slot, k uint32) bool {
 	case prog.IsInlineInt(int64(int32(k))), slot.IsFloat() && wide <= ones(16) && isInlineFloat(wide, 16):
 		return true
 	case f.Release >= wholeLiteralsSince:
-		return f.Target.CPU != prog.GFX900 || !slot.IsFloat() && prog.IsInline(wide, 32)
+		return f.Target.Has(prog.WideOperands) || !slot.IsFloat() && prog.IsInline(wide, 32)
 	}
 	// Older encoders pick an inline constant by a part of k.
-	return f.Target.CPU != prog.GFX900 && !prog.IsInline(wide, 16) && !prog.IsInline(wide, 32)
+	return f.Target.Has(prog.WideOperands) && !prog.IsInline(wide, 16) && !prog.IsInline(wide, 32)
 }
 
 // immediateFor returns an immediate that gives source i of the opcode the low

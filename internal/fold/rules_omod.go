@@ -112,7 +112,7 @@ func sameHighHalf(s *site) bool {
 	if s.width() != 16 {
 		return true
 	}
-	return p.DstSel == prog.Dword && (s.f.Target.CPU != prog.GFX900 || !p.Info().Is(prog.HasOpSel))
+	return p.DstSel == prog.Dword && (s.f.Target.Has(prog.KeepsHighHalf) || !p.Info().Is(prog.HasOpSel))
 }
 
 func (s *site) scaleProducer(omod prog.Omod) bool {

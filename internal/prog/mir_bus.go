@@ -49,7 +49,7 @@ func (f *Func) isInline(in *Inst, info *Info, i int) bool {
 // busLimit returns how many scalar values a vector instruction can read.
 func (f *Func) busLimit(info *Info) int {
 	shift64 := info.Is(Reversed) && info.Results[0].Bits == 64
-	if f.Target.CPU == GFX900 || shift64 {
+	if !f.Target.Has(WideOperands) || shift64 {
 		return 1
 	}
 	return 2
@@ -57,7 +57,7 @@ func (f *Func) busLimit(info *Info) int {
 
 // takesLiteral reports whether the instruction's encoding has room for a literal.
 func (f *Func) takesLiteral(in *Inst, info *Info) bool {
-	return in.Enc != SDWA && (f.Target.CPU != GFX900 || in.Enc != E64 && info.Unit != Packed)
+	return in.Enc != SDWA && (f.Target.Has(WideOperands) || in.Enc != E64 && info.Unit != Packed)
 }
 
 func (f *Func) onBus(o *Operand) bool { return o.IsReg() && !f.IsVector(*o) && o.Reg.First != UnitNull }

@@ -142,7 +142,7 @@ func (r Reg) exists(cpu CPU) bool {
 		return r.End() <= SGPRs && aligned(int(r.First), r.Count)
 	}
 	if r.First == UnitNull || r == Null64() {
-		return cpu != GFX900 && (r.Count == 1 || r == Null64())
+		return cpu.Has(WideOperands) && (r.Count == 1 || r == Null64())
 	}
 	return r.specialName() != ""
 }
@@ -311,10 +311,10 @@ func (f *Func) checkTies(in *Inst, info *Info) string {
 
 // checkLow128 checks gfx11's short 16-bit forms. No virtual VGPR has their class.
 func (f *Func) checkLow128(in *Inst, info *Info) string {
-	if f.Target.CPU != GFX1100 || in.Enc == E64 || len(info.variants) == 0 {
+	if !f.Target.Has(True16) || in.Enc == E64 || len(info.variants) == 0 {
 		return ""
 	}
-	if _, _, fields := info.Spell(f.Release, GFX1100); fields&Low128 == 0 {
+	if _, _, fields := info.Spell(f.Release, f.Target.CPU); fields&Low128 == 0 {
 		return ""
 	}
 	high := func(o *Operand) bool { return f.IsVector(*o) && (o.Kind == Virtual || o.Reg.First >= UnitVGPR+128) }

@@ -14,7 +14,7 @@ func execRows() []Info {
 	for _, size := range []struct {
 		bits string
 		cpus CPU
-	}{{"32", GFX10Plus}, {"64", AllCPUs}} {
+	}{{"32", GFX10Plus}, {"64", FoldCPUs}} {
 		signature := "b" + size.bits + " = b" + size.bits
 		for logic := range strings.FieldsSeq("and or xor nand nor xnor andn1 andn2 orn1 orn2") {
 			name := "S_" + strings.ToUpper(logic)

@@ -41,8 +41,8 @@ func (s scope) has(release int, cpu CPU) bool {
 	return s.cpus&cpu != 0 && s.since <= release && release <= s.until
 }
 
-func upTo(release int) scope         { return scope{AllCPUs, OldestRelease, release} }
-func from(release int) scope         { return scope{AllCPUs, release, NewestRelease} }
+func upTo(release int) scope         { return scope{FoldCPUs, OldestRelease, release} }
+func from(release int) scope         { return scope{FoldCPUs, release, NewestRelease} }
 func on(cpus CPU) scope              { return scope{cpus, OldestRelease, NewestRelease} }
 func (s scope) upTo(last int) scope  { return scope{s.cpus, s.since, last} }
 func (s scope) from(first int) scope { return scope{s.cpus, first, s.until} }
@@ -133,6 +133,6 @@ func (info *Info) HasEnc(enc Enc, release int, cpu CPU) bool {
 		return info.Encs == 0
 	}
 	release = min(release, NewestRelease)
-	return info.Encs&enc != 0 && (enc != SDWA || cpu != GFX1100) &&
+	return info.Encs&enc != 0 && (enc != SDWA || cpu.Has(HasSDWA)) &&
 		!slices.ContainsFunc(info.lacks, func(g gap) bool { return g.encs&enc != 0 && g.has(release, cpu) })
 }

@@ -238,7 +238,7 @@ func newRow(unit Unit, name, meaning, signature string) Info {
 	results, sources, _ := strings.Cut(signature, "=")
 	return Info{
 		Name: name, Meaning: meaning, Unit: unit, Results: parseSlots(results), Sources: parseSlots(sources),
-		CPUs: AllCPUs, Since: OldestRelease,
+		CPUs: FoldCPUs, Since: OldestRelease,
 	}
 }
 

@@ -1,68 +1,76 @@
 package prog
 
-// CPU is a processor, or a set of them.
-type CPU uint8
-
-// The modelled processors.
-const (
-	GFX900 CPU = 1 << iota
-	GFX1010
-	GFX1030
-	GFX1100
-
-	GFX10     = GFX1010 | GFX1030
-	GFX10Plus = GFX10 | GFX1100
-	AllCPUs   = GFX900 | GFX10Plus
+import (
+	"strconv"
+	"strings"
 )
 
-// CPUs lists the modelled processors, oldest first.
-func CPUs() []CPU { return []CPU{GFX900, GFX1010, GFX1030, GFX1100} }
-
-// ParseCPU returns the processor with that name.
-func ParseCPU(name string) (CPU, bool) {
-	for _, c := range CPUs() {
-		if c.String() == name {
-			return c, true
-		}
-	}
-	return 0, false
-}
-
-func (c CPU) String() string {
-	switch c {
-	case GFX900:
-		return "gfx900"
-	case GFX1010:
-		return "gfx1010"
-	case GFX1030:
-		return "gfx1030"
-	case GFX1100:
-		return "gfx1100"
-	}
-	return ""
-}
-
-// Since returns the first known release that has the processor.
-func (c CPU) Since() int {
-	if c == GFX1100 {
-		return 15
-	}
-	return OldestRelease
-}
-
-// Target is a processor and the number of lanes in its waves.
+// Target is a processor, the number of lanes in its waves, and the features that were switched on or off.
 type Target struct {
-	CPU  CPU
-	Wave uint8
+	CPU     CPU
+	Wave    uint8
+	Toggled Features
 }
 
 // DefaultTarget returns the processor with the wave size that LLVM gives it.
 func DefaultTarget(c CPU) Target {
-	if c == GFX900 {
-		return Target{c, 64}
+	if c.Has(Wave32) {
+		return Target{CPU: c, Wave: 32}
 	}
-	return Target{c, 32}
+	return Target{CPU: c, Wave: 64}
 }
+
+// Has reports whether the target has any of the features.
+func (t Target) Has(features Features) bool { return (t.CPU.row().features^t.Toggled)&features != 0 }
+
+// switchable holds LLVM's names for the features that -mattr can change.
+var switchable = map[string]Features{"sramecc": SRAMECC, "sram-ecc": SRAMECC, "enable-flat-scratch": FlatScratch}
+
+// With returns the target under a list of LLVM's target features, such as "+wavefrontsize64,-sramecc". Features that
+// change only which instructions the compiler picks are passed over.
+func (t Target) With(list string) Target {
+	if wave := FeatureWave(list); wave != 0 {
+		t.Wave = wave
+	}
+	for word := range strings.SplitSeq(list, ",") {
+		name, off := strings.CutPrefix(strings.TrimPrefix(word, "+"), "-")
+		feature := switchable[name]
+		if fixed := feature == FlatScratch && t.Has(ArchitectedScratch); !fixed && t.Has(feature) == off {
+			t.Toggled ^= feature
+		}
+	}
+	return t
+}
+
+// FeatureWave returns the wave size that a list of target features asks for, or 0.
+func FeatureWave(features string) uint8 {
+	var wave, other uint8
+	for feature := range strings.SplitSeq(features, ",") {
+		switch feature {
+		case "+wavefrontsize32", "wavefrontsize32":
+			wave = 32
+		case "+wavefrontsize64", "wavefrontsize64":
+			wave = 64
+		case "-wavefrontsize32":
+			other = 64
+		}
+	}
+	if wave == 0 {
+		return other
+	}
+	return wave
+}
+
+// String names the processor, and the wave size unless it is the usual one.
+func (t Target) String() string {
+	if t.Wave != DefaultTarget(t.CPU).Wave {
+		return t.CPU.String() + " wave" + strconv.Itoa(int(t.Wave))
+	}
+	return t.CPU.String()
+}
+
+// AllLanes returns the mask of a whole wave.
+func (t Target) AllLanes() uint64 { return ^uint64(0) >> (64 - t.Wave) }
 
 // MaskDwords returns the size of a lane mask.
 func (t Target) MaskDwords() int { return int(t.Wave) / 32 }
@@ -80,42 +88,3 @@ func (t Target) Exec() Reg { return Reg{UnitExec, t.Wave / 32} }
 
 // VCC returns the part of VCC that the wave uses.
 func (t Target) VCC() Reg { return Reg{UnitVCC, t.Wave / 32} }
-
-// Denormal says what happens to denormal values.
-type Denormal uint8
-
-// The denormal modes. Dynamic is IR only: the mode is an input of the function.
-const (
-	Keep Denormal = iota
-	Flush
-	Dynamic
-)
-
-// FormatMode is the part of MODE that belongs to one group of float formats.
-type FormatMode struct {
-	Input, Output Denormal
-	// Round is 0 for nearest-even, 1 up, 2 down, 3 toward zero. Neither
-	// language can spell any but 0; hardware vectors do.
-	Round uint8
-}
-
-// Mode is the floating-point MODE register.
-type Mode struct {
-	IEEE, DX10Clamp bool
-	F32, F16F64     FormatMode
-	FP16Overflow    bool
-	// Assume holds the fast-math flags that the function's attributes give to
-	// every float instruction ("no-signed-zeros-fp-math" is NSZ).
-	Assume Flags
-}
-
-// DefaultMode is the mode of a function that says nothing.
-func DefaultMode() Mode { return Mode{IEEE: true, DX10Clamp: true} }
-
-// For returns the mode of the float format with the given width.
-func (m Mode) For(bits int) FormatMode {
-	if bits == 32 {
-		return m.F32
-	}
-	return m.F16F64
-}

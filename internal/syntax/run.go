@@ -24,7 +24,7 @@ type Run struct {
 // Target returns the run's processor and whether it is modelled. If it names
 // none, that is the oldest with its wave size.
 func (r Run) Target() (prog.Target, bool) {
-	cpu, modelled := prog.ParseCPU(r.CPU)
+	cpu, modelled := prog.FoldCPUs.Named(r.CPU)
 	if r.CPU == "" && r.Wave == 32 {
 		cpu = prog.GFX1010
 	}
@@ -152,7 +152,7 @@ func (r *Run) option(name, value string) {
 			r.CPU = source.TripleCPU(value)
 		}
 	case "mattr":
-		if wave := source.FeatureWave(value); wave != 0 {
+		if wave := prog.FeatureWave(value); wave != 0 {
 			r.Wave = wave
 		}
 	case "instcombine", "instsimplify", "early-cse":

@@ -46,7 +46,7 @@ func Shares(rows []*prog.Info) []int {
 
 // PerTarget returns a function that builds a read-only table once for each release and target.
 func PerTarget[T any](build func(release int, target prog.Target) T) func(int, prog.Target) T {
-	var tables [prog.NewestRelease + 1][prog.AllCPUs + 1][2]func() T
+	var tables [prog.NewestRelease + 1][prog.FoldCPUs + 1][2]func() T
 	for release := prog.OldestRelease; release <= prog.NewestRelease; release++ {
 		for _, cpu := range prog.CPUs() {
 			for i, wave := range []uint8{32, 64} {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
-	"github.com/difftest/difftest/internal/syntax/source"
 )
 
 // attributes are those of a function, a call or a group that bear on meaning.
@@ -75,7 +74,7 @@ func (a *attributes) set(key, value string) {
 	case "target-cpu":
 		a.cpu = value
 	case "target-features":
-		a.wave = source.FeatureWave(value)
+		a.wave = prog.FeatureWave(value)
 	case "amdgpu-ieee":
 		a.ieee = value
 	case "amdgpu-dx10-clamp":
@@ -112,16 +111,16 @@ func (r *reader) denormalEnvironment(a *attributes) {
 func (a *attributes) apply(f *prog.Func, fallback prog.Target) (unsupported string) {
 	f.Target = fallback
 	if a.namesCPU() {
-		cpu, modelled := prog.ParseCPU(a.cpu)
+		cpu, modelled := prog.FoldCPUs.Named(a.cpu)
 		if !modelled {
 			return "processor " + shorten(a.cpu)
 		}
-		if f.Target.CPU = cpu; cpu == prog.GFX900 || fallback == prog.DefaultTarget(fallback.CPU) {
+		if f.Target.CPU = cpu; !cpu.Has(prog.Wave32) || fallback == prog.DefaultTarget(fallback.CPU) {
 			f.Target = prog.DefaultTarget(cpu)
 		}
 	}
-	if f.Target.Wave = cmp.Or(a.wave, f.Target.Wave); f.Target.CPU == prog.GFX900 && f.Target.Wave != 64 {
-		return "wave32 on gfx900"
+	if f.Target.Wave = cmp.Or(a.wave, f.Target.Wave); !f.Target.Has(prog.Wave32) && f.Target.Wave != 64 {
+		return "wave32 on " + f.Target.CPU.String()
 	}
 	f.Strict = a.strict
 	f.Mode = prog.Mode{

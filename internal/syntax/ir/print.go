@@ -215,7 +215,7 @@ func (p *printer) functionAttributes() {
 		}
 	}
 	p.attribute("target-cpu", f.Target.CPU.String())
-	if f.Target.CPU != prog.GFX900 {
+	if f.Target.Has(prog.Wave32) {
 		p.attribute("target-features", source.WaveFeatures(f.Target.Wave))
 	}
 }

@@ -92,7 +92,7 @@ func (t *formTable) add(info *prog.Info, enc prog.Enc) {
 	var seen []spelling
 	first := len(t.byOp[info.Op])
 	for release := prog.NewestRelease; release >= prog.OldestRelease; release-- {
-		for cpu := prog.GFX900; cpu&prog.AllCPUs != 0; cpu <<= 1 {
+		for cpu := prog.GFX900; cpu&prog.FoldCPUs != 0; cpu <<= 1 {
 			s := spell(info, enc, release, cpu)
 			at := slices.Index(seen, s)
 			if at < 0 {

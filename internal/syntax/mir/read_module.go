@@ -47,7 +47,7 @@ func (r *reader) readModule() {
 }
 
 func readAttributes(line []byte) attributes {
-	return attributes{cpu: stringAfter(line, `"target-cpu"="`), wave: source.FeatureWave(stringAfter(line, `"target-features"="`))}
+	return attributes{cpu: stringAfter(line, `"target-cpu"="`), wave: prog.FeatureWave(stringAfter(line, `"target-features"="`))}
 }
 
 // stringAfter returns the text between start and the next quotation mark.
@@ -83,7 +83,7 @@ func (r *reader) targetFromModule() bool {
 	group := r.module.groups[own.group]
 	name, target := cmp.Or(own.cpu, group.cpu, r.module.tripleCPU), r.opts.Target
 	named := name != "" && name != "generic"
-	if cpu, modelled := prog.ParseCPU(name); named && !modelled {
+	if cpu, modelled := prog.FoldCPUs.Named(name); named && !modelled {
 		r.unsupported("processor " + clip([]byte(name)) + " is not modelled")
 	} else if named && cpu != target.CPU {
 		if target == prog.DefaultTarget(target.CPU) { // else the command line asked for its wave size

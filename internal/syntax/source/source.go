@@ -33,7 +33,7 @@ func (o Options) WithDefaults() Options {
 	if o.Target.CPU == 0 {
 		o.Target.CPU = prog.GFX900
 	}
-	if o.Target.Wave == 0 || o.Target.CPU == prog.GFX900 {
+	if o.Target.Wave == 0 || !o.Target.Has(prog.Wave32) {
 		o.Target = prog.DefaultTarget(o.Target.CPU)
 	}
 	if o.Arena == nil {

@@ -16,25 +16,6 @@ func TripleCPU(triple string) string {
 	return ""
 }
 
-// FeatureWave returns the wave size that a list of target features asks for, or 0.
-func FeatureWave(features string) uint8 {
-	var wave, other uint8
-	for feature := range strings.SplitSeq(features, ",") {
-		switch feature {
-		case "+wavefrontsize32", "wavefrontsize32":
-			wave = 32
-		case "+wavefrontsize64", "wavefrontsize64":
-			wave = 64
-		case "-wavefrontsize32":
-			other = 64
-		}
-	}
-	if wave == 0 {
-		return other
-	}
-	return wave
-}
-
 // WaveFeatures returns the target features that select a wave size on every release.
 func WaveFeatures(wave uint8) string {
 	return "+wavefrontsize" + strconv.Itoa(int(wave)) + ",-wavefrontsize" + strconv.Itoa(32+64-int(wave))

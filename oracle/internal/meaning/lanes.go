@@ -106,10 +106,10 @@ func backwardPermute(s *state) term.Term {
 		address = address.Add(s.src[2])
 	}
 	index := s.laneIndex(address.LShr(address.K(2)))
-	if target := s.f.Target; target.Wave == 64 && target.CPU != prog.GFX900 {
+	if target := s.f.Target; target.Wave == 64 && target.Has(prog.Wave32) {
 		half := s.lane().Bit(5)
 		open := half
-		if target.CPU != prog.GFX1100 {
+		if !target.Has(prog.True16) {
 			open = half.Xor(index.Bit(5))
 		}
 		s.doubt(open.And(s.isActive()), "ds_bpermute between the halves of a wave64")

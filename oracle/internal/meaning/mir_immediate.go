@@ -68,7 +68,7 @@ func (s *state) packedImmediate(k uint64, slot prog.Slot) uint64 {
 	if s.f.Release >= exactLiteralsSince {
 		return k
 	}
-	if k > ones(16) && s.f.Target.CPU != prog.GFX900 {
+	if k > ones(16) && s.f.Target.Has(prog.WideOperands) {
 		if half, ok := inlineFloatAs(k, 32, 16); ok && slot.IsFloat() {
 			return half
 		}

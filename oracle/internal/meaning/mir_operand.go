@@ -72,7 +72,7 @@ func (s *state) placed(d term.Term) term.Term {
 		return d
 	case in.DstSel == prog.Word1:
 		return deposit(s.kept(), d, 16)
-	case s.f.Target.CPU != prog.GFX900 || s.info.Is(prog.HasOpSel):
+	case s.f.Target.Has(prog.KeepsHighHalf) || s.info.Is(prog.HasOpSel):
 		return deposit(s.kept(), d, 0)
 	}
 	// Whether gfx9's mac_f16 zeroes the high half is disputed, so nothing may rely on it.

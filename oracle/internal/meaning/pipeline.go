@@ -143,7 +143,7 @@ func (s *state) modifyOutput(d term.Term) term.Term {
 }
 
 func (s *state) omodActs(width int) bool {
-	if s.world.AlwaysOmod {
+	if s.f.Target.Has(prog.NoIEEEMode) {
 		return true
 	}
 	if s.f.Mode.IEEE {

@@ -70,8 +70,6 @@ type World struct {
 	Target prog.Target
 	// FloatWidths is the union of the widths of the floats that are read.
 	FloatWidths int
-	// AlwaysOmod applies omod in every mode, as gfx12 does.
-	AlwaysOmod bool
 
 	byKey map[inputKey]int32
 	units [prog.Units]term.Term

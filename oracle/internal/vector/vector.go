@@ -16,9 +16,8 @@ var ErrNotModelled = errors.New("not modelled")
 
 // Row is one instruction, its inputs, and what the hardware gave.
 type Row struct {
-	Func       *prog.Func
-	Inputs     map[prog.Reg]uint64
-	AlwaysOmod bool
+	Func   *prog.Func
+	Inputs map[prog.Reg]uint64
 
 	Result, Asserted uint64   // Asserted holds the bits of Result that count
 	Flag             prog.Reg // SCC, or the lane mask that the instruction writes
@@ -37,7 +36,7 @@ func Parse(line string) (*Row, error) {
 	if err := row.setMachine(gfx, mode); err != nil {
 		return nil, err
 	}
-	op, ok := lookup(opcode, row.Func.Target.CPU)
+	op, ok := lookup(opcode)
 	if !ok {
 		return nil, fmt.Errorf("%s is %w", opcode, ErrNotModelled)
 	}
@@ -56,27 +55,19 @@ func (r *Row) setMachine(gfx, register string) error {
 	if err != nil {
 		return fmt.Errorf("bad mode %q", register)
 	}
-	// gfx12 has no IEEE and DX10_CLAMP bits: it acts as if both were set, yet applies omod.
-	r.AlwaysOmod = strings.HasPrefix(gfx, "gfx12")
-	cpu, ok := prog.ParseCPU(gfx)
-	if r.AlwaysOmod || strings.HasPrefix(gfx, "gfx11") {
-		cpu, ok = prog.GFX1100, true
+	if gfx == "gfx11" { // the source names only the generation
+		gfx = "gfx1100"
 	}
+	cpu, ok := prog.AllCPUs.Named(gfx)
 	if !ok {
 		return fmt.Errorf("%s is %w", gfx, ErrNotModelled)
 	}
-	isSet := func(bit int) bool { return bits>>bit&1 != 0 }
-	format := func(low int) prog.FormatMode {
-		return prog.FormatMode{Round: uint8(bits >> low & 3), Input: prog.Denormal(^bits >> (low + 4) & 1), Output: prog.Denormal(^bits >> (low + 5) & 1)}
-	}
-	r.Func.Setting = prog.Setting{Lang: prog.MIR, Release: prog.NewestRelease, Target: prog.DefaultTarget(cpu), Mode: prog.Mode{
-		F32: format(0), F16F64: format(2), DX10Clamp: isSet(8) || r.AlwaysOmod, IEEE: isSet(9) || r.AlwaysOmod, FP16Overflow: isSet(23),
-	}}
+	r.Func.Setting = prog.Setting{Lang: prog.MIR, Release: prog.NewestRelease, Target: prog.DefaultTarget(cpu), Mode: prog.ModeOf(uint32(bits), cpu)}
 	return nil
 }
 
 // lookup finds the opcode for a mnemonic, which later generations renamed.
-func lookup(mnemonic string, cpu prog.CPU) (prog.Op, bool) {
+func lookup(mnemonic string) (prog.Op, bool) {
 	name := strings.NewReplacer(
 		"_NC_", "_", "_NUM_", "_", "DX9_ZERO", "LEGACY", "PK_RTZ", "PKRTZ", "PK_NORM", "PKNORM",
 		"ADD_CO_CI", "ADDC", "SUB_CO_CI", "SUBB", "SUBREV_CO_CI", "SUBBREV",
@@ -85,7 +76,7 @@ func lookup(mnemonic string, cpu prog.CPU) (prog.Op, bool) {
 		"S_CLZ_I32_U", "S_FLBIT_I32_B", "S_CTZ", "S_FF1", "S_CLS", "S_FLBIT",
 	).Replace(strings.ToUpper(mnemonic))
 	for _, candidate := range []string{name + "_gfx9", name} {
-		if op, ok := prog.Lookup(candidate); ok && op.Info().CPUs&cpu != 0 && op.Info().Unit != prog.Memory {
+		if op, ok := prog.Lookup(candidate); ok && op.Info().Unit != prog.Memory {
 			return op, true
 		}
 	}
