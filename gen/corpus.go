@@ -7,6 +7,7 @@ import (
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/gen/internal/rows"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // corpusFamily is the family of the mutants of the user's functions.
@@ -58,7 +59,7 @@ func (s *selection) parentsFrom(original *prog.Func, options Options, w *wishes)
 		for i := range f.Values {
 			f.Values[i].Name = ""
 		}
-		if prog.Validate(f) == nil && adopt(f) && prog.Validate(f) == nil {
+		if verify.Func(f) == nil && adopt(f) && verify.Func(f) == nil {
 			parents = append(parents, f)
 		}
 	}
@@ -76,7 +77,7 @@ func (m *maker) mutant(p *plan, arena *prog.Arena) *prog.Func {
 		} else {
 			m.mir.Mutate(f, donor, arena)
 		}
-		if p.focus.In(f) && prog.Validate(f) == nil {
+		if p.focus.In(f) && verify.Func(f) == nil {
 			return f
 		}
 	}

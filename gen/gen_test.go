@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 )
 
@@ -35,7 +36,7 @@ func text(f *prog.Func) string {
 
 func mustBeValid(t testing.TB, f *prog.Func) {
 	t.Helper()
-	if err := prog.Validate(f); err != nil {
+	if err := verify.Func(f); err != nil {
 		t.Fatalf("LLVM %d, family %s: %v\n%s", f.Release, f.Family, err, text(f))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/oracle"
@@ -78,7 +79,7 @@ func newItem(file string, entry syntax.Entry, release int) item {
 	var err error
 	if it.Func, err = admit(entry.Func, release); err != nil {
 		it.Problem = err.Error()
-		if invalid, ok := errors.AsType[*prog.Invalid](err); ok && invalid.Inst >= 0 && invalid.Inst < len(entry.Func.Insts) {
+		if invalid, ok := errors.AsType[*verify.Invalid](err); ok && invalid.Inst >= 0 && invalid.Inst < len(entry.Func.Insts) {
 			it.Line = cmp.Or(int(entry.Func.Insts[invalid.Inst].Line), it.Line)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/fold"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/oracle"
@@ -37,7 +38,7 @@ func FuzzEngine(f *testing.F) {
 				t.Fatalf("%v\n%s\n%s", crash, crash.Text, crash.Stack)
 			}
 		}()
-		if err := prog.Validate(before); err != nil {
+		if err := verify.Func(before); err != nil {
 			t.Fatalf("the generator made an invalid case: %v\n%s", err, asFile(before))
 		}
 		out, _ := subject.Fold(engine, before, new(prog.Arena))

@@ -115,7 +115,7 @@ func (j *Judge) describe(p *pair) string {
 		return "return value"
 	case p.want.Operand < 0:
 		return "active lanes of " + in.Op.String()
-	case strings.HasPrefix(in.Info().Meaning, "scratch") && p.want.Operand == len(in.Args)-4:
+	case in.Info().Does(prog.ReachesScratch) && p.want.Operand == len(in.Args)-4:
 		return "address of " + in.Op.String()
 	}
 	return fmt.Sprintf("%v operand %d", in.Op, p.want.Operand)

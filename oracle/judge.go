@@ -28,7 +28,7 @@ type Outcome struct {
 }
 
 // Judge compares programs. It reuses its memory, so each goroutine needs its own.
-// Its methods take functions that pass prog.Validate.
+// Its methods take functions that pass verify.Func.
 type Judge struct {
 	world  *meaning.World
 	sample aim.Sample

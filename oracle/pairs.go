@@ -129,7 +129,7 @@ func isLoose(f *prog.Func, feeding []bool) bool {
 	for i := range f.Insts {
 		in := &f.Insts[i]
 		computesFloats := in.Info().Is(prog.TakesFastMath)
-		if feeding[i] && (in.Has(prog.LooseMath) || in.Info().Meaning == "fmuladd" || computesFloats && f.Mode.Assume&prog.LooseMath != 0) {
+		if feeding[i] && (in.Has(prog.LooseMath) || in.Info().Meaning == prog.MeansFMulAdd || computesFloats && f.Mode.Assume&prog.LooseMath != 0) {
 			return true
 		}
 	}

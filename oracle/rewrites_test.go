@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 )
 
@@ -70,7 +71,7 @@ func function(t *testing.T, lang prog.Lang, header, body string) *prog.Func {
 	if err != nil || len(file.Funcs()) != 1 {
 		t.Fatalf("%s\n%v %+v", text, err, file)
 	}
-	if err := prog.Validate(file.Funcs()[0]); err != nil {
+	if err := verify.Func(file.Funcs()[0]); err != nil {
 		t.Fatalf("%s\n%v", text, err)
 	}
 	return file.Funcs()[0]

@@ -16,6 +16,7 @@ import (
 
 	"github.com/difftest/difftest/harness"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -180,7 +181,7 @@ func (a *app) readCorpus(ctx context.Context, dirs []string, dialect int) ([]*pr
 		digest.Write(file.Text)
 		skipped += len(file.Entries)
 		for _, f := range file.Funcs() {
-			if prog.Validate(f) == nil {
+			if verify.Func(f) == nil {
 				funcs, skipped = append(funcs, f.Clone()), skipped-1
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/internal/term"
@@ -103,7 +104,7 @@ func evalWithZeros(judge *oracle.Judge, e syntax.Entry) ([]result.Value, error) 
 	if e.Func == nil {
 		return nil, e.Unsupported
 	}
-	if err := prog.Validate(e.Func); err != nil {
+	if err := verify.Func(e.Func); err != nil {
 		return nil, err
 	}
 	return judge.Eval(e.Func, nil)

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/difftest/difftest/internal/fold"
-	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 func (a *app) foldCommand() *cli.Command {
@@ -43,7 +43,7 @@ func (a *app) fold(ctx context.Context, cmd *cli.Command) error {
 	for _, e := range file.Entries {
 		if e.Func == nil {
 			a.warn("warning: %s:%d: %s is not folded: %s", file.Name, e.Unsupported.Line, e.Name, e.Unsupported.Reason)
-		} else if err := prog.Validate(e.Func); err != nil {
+		} else if err := verify.Func(e.Func); err != nil {
 			a.warn("warning: %s:%d: %s is not folded: %v", file.Name, e.Line, e.Name, err)
 		} else {
 			engine.Fold(e.Func)

@@ -8,6 +8,7 @@ import (
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/internal/fold"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 )
 
@@ -49,7 +50,7 @@ func TestGeneratedCases(t *testing.T) {
 			f := g.Case(i, &arena)
 			folded := arena.Clone(f)
 			changed := e.Fold(folded)
-			if err := prog.Validate(folded); err != nil {
+			if err := verify.Func(folded); err != nil {
 				t.Fatalf("case %d: %v%s%s", i, err, text(f), text(folded))
 			}
 			before.Analyze(f)
@@ -82,7 +83,7 @@ func TestEachRuleFiresOnItsInstances(t *testing.T) {
 		for _, f := range instances {
 			folded := f.Clone()
 			e.Fold(folded)
-			if err := prog.Validate(folded); err != nil {
+			if err := verify.Func(folded); err != nil {
 				t.Fatalf("%s: %v%s%s", name, err, text(f), text(folded))
 			}
 		}

@@ -55,7 +55,7 @@ func identityRules() []rule {
 }
 
 // meaning picks the 32- and 64-bit ALU opcodes that have that meaning.
-func meaning(name string) func(*prog.Info) bool {
+func meaning(name prog.Meaning) func(*prog.Info) bool {
 	return func(info *prog.Info) bool {
 		return info.Meaning == name && (info.Unit == prog.SALU || info.Unit == prog.VALU) && info.Results[0].Bits >= 32
 	}
@@ -73,7 +73,7 @@ func (s *site) position(i int) int {
 
 func constantRule(name string, compute operation) rule {
 	return rule{
-		name: ruleName("constant", name), on: meaning(name),
+		name: ruleName("constant", name), on: meaning(prog.Meaning(name)),
 		guard:     []condition{sourcesAreConstant, unmodified, sccIsDead},
 		rewrite:   evaluate(compute),
 		instances: constantInstances,
@@ -122,7 +122,7 @@ func copyOther(s *site, operand int) bool { return s.becomeSource(s.position(1 -
 
 func identityRule(name string, laws ...law) rule {
 	return rule{
-		name: ruleName("identity", name), on: meaning(name),
+		name: ruleName("identity", name), on: meaning(prog.Meaning(name)),
 		guard:     []condition{unmodified, sccIsDead},
 		rewrite:   obey(laws...),
 		instances: identityInstances,

@@ -1,8 +1,6 @@
 package fold
 
 import (
-	"strings"
-
 	"github.com/difftest/difftest/internal/prog"
 )
 
@@ -40,7 +38,7 @@ type scaling struct {
 
 func (s *site) scaling() scaling {
 	a, b := &s.in.Args[0], &s.in.Args[1]
-	if s.info.Meaning == "fadd" {
+	if s.info.Meaning == prog.MeansFAdd {
 		if a.Kind == prog.Virtual && b.Kind == prog.Virtual && a.ID == b.ID && s.usage.soleWrite(b) {
 			return scaling{prog.Mul2, 0, 2}
 		}
@@ -96,7 +94,7 @@ func producerHasSameType(s *site) bool { return s.producer().Info().Results[0] =
 // multiplication can make it normal, where omod makes it zero.
 func producerFlushes(s *site) bool {
 	info := s.producer().Info()
-	return !info.Is(prog.PassesDenormals) && !strings.HasPrefix(info.Meaning, "cube")
+	return !info.Is(prog.PassesDenormals) && !info.Does(prog.PicksCubeFace)
 }
 
 // producerIsUnmodified is needed because there is one omod, and clamp acts after it.
@@ -136,7 +134,7 @@ func omodInstances(su *suite, r *rule) {
 		d.Mode = mode
 		product := d.emit(form{producer, prog.E64})
 		first, factor := len(d.Insts)-1, product
-		if consumer.Meaning == "fmul" {
+		if consumer.Meaning == prog.MeansFMul {
 			factor = prog.Immediate(int64(formatOf(width).powerOfTwo(power)))
 		}
 		d.observed = append(d.observed, d.emit(form{consumer, prog.E64}, product, factor))
@@ -153,7 +151,7 @@ func omodInstances(su *suite, r *rule) {
 	for _, mode := range modes(width, prog.Keep, prog.Flush) {
 		add(simple, mode, 1, nothing)
 	}
-	if consumer.Meaning == "fmul" {
+	if consumer.Meaning == prog.MeansFMul {
 		for _, power := range []int64{-2, -1, 0, 2, 3} {
 			add(simple, flushing, power, nothing)
 		}

@@ -23,7 +23,7 @@ func scratchRules() []rule {
 }
 
 func isScratchAccess(info *prog.Info) bool {
-	return info.Meaning == "scratch_load" || info.Meaning == "scratch_store"
+	return info.Does(prog.ReachesScratch)
 }
 
 func (s *site) scratchOperand(which int) *prog.Operand { return &s.in.Args[len(s.in.Args)-which] }

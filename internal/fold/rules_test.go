@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/internal/testenv"
 )
@@ -24,10 +25,10 @@ func foldFile(t *testing.T, name, source string, options syntax.Options) string 
 		if entry.Func == nil {
 			t.Fatalf("%s: %v", entry.Name, entry.Unsupported)
 		}
-		if prog.Validate(entry.Func) == nil {
+		if verify.Func(entry.Func) == nil {
 			e.Fold(entry.Func)
 		} else if file.Lang == prog.MIR {
-			t.Fatal(prog.Validate(entry.Func))
+			t.Fatal(verify.Func(entry.Func))
 		}
 	}
 	return string(file.Reprint())

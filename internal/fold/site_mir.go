@@ -1,6 +1,9 @@
 package fold
 
-import "github.com/difftest/difftest/internal/prog"
+import (
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
+)
 
 var (
 	opCopy        = prog.MustOp("COPY")
@@ -41,7 +44,7 @@ func (s *site) edit() *prog.Inst {
 
 // commit replaces the instruction with its edited copy, if that is legal.
 func (s *site) commit() bool {
-	if s.f.CheckInst(&s.trial) != "" || s.f.Unencodable(&s.trial) != "" {
+	if verify.CheckInst(s.f, &s.trial) != "" || verify.Unencodable(s.f, &s.trial) != "" {
 		return false
 	}
 	s.usage.count(s.in, -1)

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // Instances returns the functions on which the named rule is proved. They are
@@ -32,7 +33,7 @@ type suite struct {
 
 // add keeps f if it is valid. Drafts are free to ignore the limits of an encoding.
 func (su *suite) add(f *prog.Func) {
-	if prog.Validate(f) == nil {
+	if verify.Func(f) == nil {
 		su.funcs = append(su.funcs, f)
 	}
 }

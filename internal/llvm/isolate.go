@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/internal/proc"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // batch takes the cases of one Class through a tool. Any failure leaves the tool's output empty and is blamed on one
@@ -243,7 +244,7 @@ func (b *batch) fetchInvalid(ctx context.Context, members []int) error {
 	}
 	var doubtful group
 	for _, i := range invalid {
-		if after := fetch.results[i].After; b.results[i].Packed && (after == nil || prog.Validate(after) == nil) {
+		if after := fetch.results[i].After; b.results[i].Packed && (after == nil || verify.Func(after) == nil) {
 			doubtful = append(doubtful, i)
 		}
 	}

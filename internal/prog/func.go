@@ -182,3 +182,8 @@ func SameSignature(a, b *Func) bool {
 	sameType := func(x, y Value) bool { return x.Type == y.Type }
 	return slices.EqualFunc(a.Values[:a.Params], b.Values[:b.Params], sameType) && sameType(a.Return, b.Return)
 }
+
+// IsReserved reports whether a register holds a value without being a live-in.
+func (f *Func) IsReserved(r Reg) bool {
+	return r.IsExec() || r.First == UnitM0 || r.First == UnitNull || r.Overlaps(f.ScratchRsrc) || r.Overlaps(f.StackPtr)
+}

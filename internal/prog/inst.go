@@ -33,6 +33,12 @@ func (in *Inst) Info() *Info { return in.Op.Info() }
 // Has reports whether any of the flags is set.
 func (in *Inst) Has(flags Flags) bool { return in.Flags&flags != 0 }
 
+// Ends reports whether a MIR instruction ends the program.
+func (in *Inst) Ends() bool {
+	info := in.Info()
+	return info.Unit == Pseudo && info.Is(Observes) && info.Name != "S_NOP"
+}
+
 // Flags are the switches of an instruction.
 type Flags uint32
 

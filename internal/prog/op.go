@@ -77,9 +77,8 @@ const (
 type Info struct {
 	// Name is the newest release's, without an encoding or overload suffix.
 	Name string
-	// Meaning names the oracle's semantic function. Rows that differ only in
-	// their types share one.
-	Meaning string
+	// Meaning is shared by rows that differ only in their types.
+	Meaning Meaning
 	Op      Op
 	Unit    Unit
 	Traits  Traits
@@ -95,6 +94,8 @@ type Info struct {
 
 	Overloads // IR
 	Spelling  // MIR
+
+	meaningTraits MeaningTraits
 }
 
 // Is reports whether the row has any of the traits.
@@ -237,8 +238,8 @@ func without(t Traits) factFunc  { return func(info *Info) { info.Traits &^= t }
 func newRow(unit Unit, name, meaning, signature string) Info {
 	results, sources, _ := strings.Cut(signature, "=")
 	return Info{
-		Name: name, Meaning: meaning, Unit: unit, Results: parseSlots(results), Sources: parseSlots(sources),
-		CPUs: FoldCPUs, Since: OldestRelease,
+		Name: name, Meaning: Meaning(meaning), Unit: unit, Results: parseSlots(results), Sources: parseSlots(sources),
+		CPUs: FoldCPUs, Since: OldestRelease, meaningTraits: meaningTraits[Meaning(meaning)],
 	}
 }
 

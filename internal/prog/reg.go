@@ -81,6 +81,9 @@ var specialRegs = [...]struct {
 	{"sgpr_null", Reg{UnitNull, 1}},
 }
 
+// IsSpecial reports whether r has a name of its own, such as VCC.
+func (r Reg) IsSpecial() bool { return r.specialName() != "" }
+
 func (r Reg) specialName() string {
 	if r.First < SGPRs || r.IsVector() {
 		return ""
@@ -175,3 +178,7 @@ func (c Class) Dwords() int { return int(classes[c].dwords) }
 
 // IsVector reports whether the class holds VGPRs.
 func (c Class) IsVector() bool { return c != 0 && classes[c].name[0] == 'v' }
+
+// Null64 returns $sgpr_null64, which discards a 64-bit result. In hardware it
+// is the null register twice; here it has units of its own, which nothing reads.
+func Null64() Reg { return Reg{UnitExec + 2, 2} }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
@@ -79,10 +80,10 @@ func Respell(f *prog.Func, release int) (*prog.Func, error) {
 		if err := mir.Spellable(f, release); err != nil {
 			return f, err
 		}
-		return f, prog.Validate(f)
+		return f, verify.Func(f)
 	}
 	f = ir.Respell(f, release)
-	if err := prog.Validate(f); err != nil {
+	if err := verify.Func(f); err != nil {
 		return f, err
 	}
 	if reason := ir.Unspellable(f, f.Release); reason != "" {

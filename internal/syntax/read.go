@@ -83,7 +83,7 @@ func checkSize(name string, data []byte) error {
 
 // Read reads a file of IR or MIR. The name's extension tells the language, or
 // else the content does. A syntax error is an *Error. The functions are well
-// formed, but only prog.Validate says whether LLVM would accept them.
+// formed, but only verify.Func says whether LLVM would accept them.
 func Read(name string, data []byte, opts Options) (*File, error) {
 	if err := checkSize(name, data); err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/internal/testenv"
 )
@@ -220,7 +221,7 @@ func mustBeValid(t *testing.T, file *syntax.File, count int) {
 	for _, e := range file.Entries {
 		if e.Func == nil {
 			t.Errorf("LLVM %d: %v\n%s", file.Release, e.Unsupported, e.Text)
-		} else if err := prog.Validate(e.Func); err != nil {
+		} else if err := verify.Func(e.Func); err != nil {
 			t.Errorf("LLVM %d: %v\n%s", file.Release, err, e.Text)
 		}
 	}

@@ -22,7 +22,7 @@ const (
 )
 
 // aims gives the aims of the sources by the opcode's meaning. Others are Plain.
-var aims = map[string][3]Aim{
+var aims = map[prog.Meaning][3]Aim{
 	"and": {Logic, Logic}, "or": {Logic, Logic}, "ir.or": {Logic, Logic}, "xor": {Logic, Logic},
 	"xnor": {Logic, Logic}, "nand": {Logic, Logic}, "nor": {Logic, Logic}, "andn2": {Logic, Logic}, "orn2": {Logic, Logic},
 	"and_or": {Logic, Logic}, "lshl_or": {Logic, Position}, "lshl_add": {Logic, Position}, "add_lshl": {2: Position},

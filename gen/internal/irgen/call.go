@@ -51,9 +51,9 @@ func (b *Builder) call(s signature, lanes uint8, value prog.Operand) prog.Operan
 	switch {
 	case s.op.Op == opConstrained:
 		in.Text = choice.Of(b.Dice, "round.dynamic,fpexcept.strict", "round.tonearest,fpexcept.ignore", "round.tonearest,fpexcept.maytrap")
-	case s.op.Meaning == "read_exec" && s.t == 64:
+	case s.op.Meaning == prog.MeansReadExec && s.t == 64:
 		in.Text = "exec"
-	case s.op.Meaning == "read_exec":
+	case s.op.Meaning == prog.MeansReadExec:
 		in.Text = "exec_lo"
 	}
 	var t prog.Type
@@ -117,13 +117,13 @@ func (b *Builder) immediate(s signature, i int) uint64 {
 	switch meaning := s.op.Meaning; {
 	case s.op.Sources[i].Bits == 1:
 		return uint64(b.Below(2))
-	case meaning == "class":
+	case meaning == prog.MeansClass:
 		return edge.Classes(b.Dice)
-	case meaning == "wave_cmp":
+	case meaning == prog.MeansWaveCompare:
 		return uint64(b.comparison(s.t))
-	case meaning == "ir.export" && i == 0: // colours, depth and positions
+	case meaning == prog.MeansIRExport && i == 0: // colours, depth and positions
 		return uint64(choice.Of(b.Dice, b.Below(9), b.Between(12, 15)))
-	case meaning == "ir.export":
+	case meaning == prog.MeansIRExport:
 		return uint64(b.Below(16))
 	}
 	return uint64(b.Below(3))

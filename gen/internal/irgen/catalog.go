@@ -56,16 +56,16 @@ var userWeights = map[string]int{
 }
 
 // probeWeights are by meaning.
-var probeWeights = map[string]int{"class": 4, "cmp": 3, "ir.icmp": 2, "and": 1}
+var probeWeights = map[prog.Meaning]int{"class": 4, "cmp": 3, "ir.icmp": 2, "and": 1}
 
 // probedWeights favour the meanings through which a compiler can infer the most. Others have 1.
-var probedWeights = map[string]int{
+var probedWeights = map[prog.Meaning]int{
 	"rcp": 10, "rsq": 10, "log": 10, "exp": 5, "sqrt": 4, "canonicalize": 4, "frexp": 3, "fract": 3, "fmed3": 2,
 	"mbcnt_lo": 4, "mbcnt_hi": 4,
 }
 
 // coreWeights favour the meanings that have the most folds. Others have 1.
-var coreWeights = map[string]int{
+var coreWeights = map[prog.Meaning]int{
 	"fmed3": 10, "class": 8, "fmul_legacy": 4, "fma_legacy": 6, "rcp": 4, "canonicalize": 3, "pkrtz": 3, "frexp": 3,
 	"rsq": 2, "log": 2, "exp": 2, "sqrt": 2, "sin": 2, "cos": 2, "fract": 2, "frexp_mant": 2, "trig_preop": 3,
 	"ubfe": 8, "bfe": 8, "perm": 5,
@@ -74,7 +74,7 @@ var coreWeights = map[string]int{
 }
 
 // feederNames lists, by an intrinsic's meaning, what compilers often compute its operands with.
-var feederNames = map[string]string{
+var feederNames = map[prog.Meaning]string{
 	"rcp":           "llvm.sqrt llvm.amdgcn.sqrt fneg llvm.fabs",
 	"sin":           "fneg llvm.fabs",
 	"cos":           "fneg llvm.fabs llvm.copysign",
@@ -153,13 +153,13 @@ func (s signature) exists(release int, target prog.Target) bool {
 		return s.u.Bits() == s.t.Bits() && s.u != s.t
 	}
 	switch s.op.Meaning {
-	case "frexp_exp":
+	case prog.MeansFrexpExp:
 		return (s.t == prog.Half) == (s.u == 16)
-	case "wave_cmp":
+	case prog.MeansWaveCompare:
 		return s.u >= wave
-	case "ballot":
+	case prog.MeansBallot:
 		return s.t >= wave
-	case "read_exec":
+	case prog.MeansReadExec:
 		return s.t == wave
 	}
 	return true

@@ -41,11 +41,11 @@ func familyOf(op *prog.Info) (family int, core bool) {
 	floats := slices.ContainsFunc(op.T, prog.Scalar.IsFloat) ||
 		slices.ContainsFunc(slices.Concat(op.Results, op.Sources), prog.Slot.IsFloat)
 	switch {
-	case op.Meaning == "ldexp":
+	case op.Meaning == prog.MeansLdexp:
 		return ldexpFamily, true
-	case op.Meaning == "frexp" || op.Meaning == "canonicalize":
+	case op.Meaning == prog.MeansFrexp || op.Meaning == prog.MeansCanonicalize:
 		return floatFamily, true
-	case op.Is(prog.CrossLane) || strings.HasPrefix(op.Meaning, "mbcnt") || op.Meaning == "wavefrontsize":
+	case op.Is(prog.CrossLane) || op.Does(prog.ReadsWaveShape):
 		return waveFamily, true
 	case !strings.HasPrefix(op.Name, "llvm.amdgcn."):
 		return 0, false

@@ -114,7 +114,7 @@ func when(condition bool) int {
 
 func means(op *prog.Info, meanings string) int {
 	for meaning := range strings.FieldsSeq(meanings) {
-		if meaning == op.Meaning {
+		if prog.Meaning(meaning) == op.Meaning {
 			return 1
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/gen/internal/edge"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // emit appends an instruction, in any encoding and with the case's share of modifiers, and returns its result.
@@ -129,7 +130,7 @@ func (b *Builder) put(in *prog.Inst) prog.Operand {
 	b.fitResults(in)
 	for {
 		b.tie(in)
-		if b.f.CheckInst(in) == "" {
+		if verify.CheckInst(b.f, in) == "" {
 			b.f.Insts = append(b.f.Insts, *in)
 			return plain(in.Defs[0])
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/difftest/difftest/gen/internal/edge"
 	"github.com/difftest/difftest/gen/internal/rows"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // Adopt brings a user's function into the form of a generated case, and reports whether it could.
@@ -80,7 +81,7 @@ func (b *Builder) changeConstant() {
 		}
 		old := in.Args[i].Imm
 		value := choice.Of(b.Dice, b.number(in.Info(), i), b.number(in.Info(), i), old+1, old-1, ^old, old^edge.Bit(b.Dice, 32))
-		if in.Args[i].Imm = b.immediate(value, in.Info().Sources[i].Dwords(b.f.Target)).Imm; b.f.CheckInst(in) == "" {
+		if in.Args[i].Imm = b.immediate(value, in.Info().Sources[i].Dwords(b.f.Target)).Imm; verify.CheckInst(b.f, in) == "" {
 			return
 		}
 		in.Args[i].Imm = old

@@ -29,7 +29,7 @@ func (focus Focus) In(f *prog.Func) bool {
 func Shares(rows []*prog.Info) []int {
 	type key struct {
 		unit    prog.Unit
-		meaning string
+		meaning prog.Meaning
 	}
 	counts := map[key]int{}
 	for _, info := range rows {

@@ -50,7 +50,7 @@ func OfCrash(f *prog.Func, reason string) Cause {
 	c := ForReason(f, result.Crash, reason)
 	for i := range f.Insts {
 		switch in := &f.Insts[i]; {
-		case in.Info().Meaning == "observe":
+		case in.Info().Meaning == prog.MeansObserve:
 		case f.Lang == prog.IR:
 			c.Class = irClass(in)
 		default:

@@ -121,7 +121,7 @@ type operation struct {
 func operations(f *prog.Func, flow *prog.Flow) []operation {
 	list := make([]operation, len(f.Insts))
 	for i := range f.Insts {
-		list[i].meaning = strings.TrimSuffix(f.Insts[i].Info().Meaning, "rev") // commuting swaps the two forms
+		list[i].meaning = strings.TrimSuffix(string(f.Insts[i].Info().Meaning), "rev") // commuting swaps the two forms
 		if flow == nil {
 			continue
 		}

@@ -18,7 +18,7 @@ func irSuspects(d *diff) suspects {
 	rivals := slices.DeleteFunc(slices.Clone(d.near), func(in *prog.Inst) bool { return in == culprit || irRank(in) < irRank(culprit) })
 	s.classes, s.needs = append([]string{irClass(culprit)}, classes(rivals, irClass)...), holding(irNeeds, d)
 	s.classes = append(s.classes, culprit.Info().Name)
-	approximate := slices.Contains([]string{"rcp", "rsq", "sqrt", "log", "exp"}, culprit.Info().Meaning)
+	approximate := culprit.Info().Does(prog.Bounded)
 	if approximate && d.linked(func(source, user *prog.Inst) bool { return source == culprit && irRank(user) > 0 }) {
 		// What is known of these results is inferred in one place, and shows in their users.
 		s.classes, s.needs = append([]string{"use of an approximation"}, s.classes...), append([]string{""}, s.needs...)
@@ -54,7 +54,7 @@ func irRank(in *prog.Inst) int {
 		return 0
 	case info.Unit == prog.Instruction || info.Is(prog.Observes): // an export is folded in most cases that have one
 		return 1
-	case strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Meaning == "ldexp" || info.Meaning == "class":
+	case strings.HasPrefix(info.Name, "llvm.amdgcn.") || info.Meaning == prog.MeansLdexp || info.Meaning == prog.MeansClass:
 		return 3
 	}
 	return 2

@@ -60,7 +60,7 @@ func mirOperation(in *prog.Inst) string {
 	if mirClass(in) == "" {
 		return ""
 	}
-	return strings.ToUpper(in.Info().Meaning)
+	return strings.ToUpper(string(in.Info().Meaning))
 }
 
 const (
@@ -111,7 +111,7 @@ var mirChanges = []struct {
 	{trait{intoMerge, mergesAnew}, mergeNeeds},
 	{trait{"folded into an SDWA result", selectsResultAnew}, selectionNeeds},
 	{trait{"folded into an SDWA source", selectsSourceAnew}, selectionNeeds},
-	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == "swap" })}, nil},
+	{trait{"turned into a swap", adds(func(info *prog.Info) bool { return info.Meaning == prog.MeansSwap })}, nil},
 	{trait{losesClamp, func(d *diff) bool {
 		return slices.ContainsFunc(d.edited, func(e edit) bool { return e.from.Has(prog.Clamp) && !e.to.Has(prog.Clamp) })
 	}}, nil},

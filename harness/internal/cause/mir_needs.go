@@ -62,7 +62,7 @@ func about(property func(*prog.Inst) bool) func(*prog.Func, *prog.Inst) bool {
 func execChanges(d *diff) bool {
 	for i := range d.before.Insts {
 		in := &d.before.Insts[i]
-		endsInCompare := in.Info().Meaning == "cmp" && i == len(d.before.Insts)-2 // nothing runs under its EXEC
+		endsInCompare := in.Info().Meaning == prog.MeansCompare && i == len(d.before.Insts)-2 // nothing runs under its EXEC
 		if in.WritesExec() && !endsInCompare && !slices.ContainsFunc(d.edited, func(e edit) bool { return e.from == in }) {
 			return true
 		}
@@ -71,7 +71,7 @@ func execChanges(d *diff) bool {
 }
 
 func readsUndef(_ *prog.Func, in *prog.Inst) bool {
-	return in.Info().Meaning == "implicit_def" ||
+	return in.Info().Meaning == prog.MeansImplicitDef ||
 		slices.ContainsFunc(in.Args, func(o prog.Operand) bool { return o.Marks&prog.MarkUndef != 0 })
 }
 
@@ -105,7 +105,7 @@ func namesGeneralRegister(_ *prog.Func, in *prog.Inst) bool {
 	if in.Info().Is(prog.Observes) {
 		return false
 	}
-	return slices.ContainsFunc(in.Defs[:], general) || in.Info().Meaning != "copy" && slices.ContainsFunc(in.Args, general)
+	return slices.ContainsFunc(in.Defs[:], general) || in.Info().Meaning != prog.MeansCopy && slices.ContainsFunc(in.Args, general)
 }
 
 func modified(_ *prog.Func, in *prog.Inst) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 )
@@ -79,7 +80,7 @@ func (s *search) allowed(f *prog.Func) bool {
 }
 
 func isValid(f *prog.Func) bool {
-	return prog.Validate(f) == nil && syntax.Spellable(f, f.Release) == nil
+	return verify.Func(f) == nil && syntax.Spellable(f, f.Release) == nil
 }
 
 // untried returns the programs of this round whose verdict is not known, the most promising first.
@@ -178,7 +179,7 @@ func undefined(f *prog.Func) int {
 	count := 0
 	for i := range f.Insts {
 		in := &f.Insts[i]
-		if in.Info().Meaning == "implicit_def" {
+		if in.Info().Meaning == prog.MeansImplicitDef {
 			count++
 		}
 		for _, o := range in.Args {

@@ -41,7 +41,7 @@ func dropDeadCode() edit {
 }
 
 // isList reports whether an instruction observes its operands and does nothing else, so that any can be left out.
-func isList(in *prog.Inst) bool { return in.Info().Meaning == "observe" }
+func isList(in *prog.Inst) bool { return in.Info().Meaning == prog.MeansObserve }
 
 // observationEdits observe less, or observe a value nearer to the fault.
 func observationEdits(b *base) []edit {

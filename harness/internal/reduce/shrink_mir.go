@@ -8,11 +8,11 @@ import (
 
 // isInput reports whether a MIR instruction only names an incoming register.
 func isInput(f *prog.Func, in *prog.Inst) bool {
-	return in.Info().Meaning == "copy" && in.Defs[0].Kind == prog.Virtual && in.Defs[0].Sub.Count == 0 &&
+	return in.Info().Meaning == prog.MeansCopy && in.Defs[0].Kind == prog.Virtual && in.Defs[0].Sub.Count == 0 &&
 		isGeneral(in.Args[0].Reg) && slices.Contains(f.LiveIns, in.Args[0].Reg) && f.IsVector(in.Defs[0]) == f.IsVector(in.Args[0])
 }
 
-func isMove(in *prog.Inst) bool { return in.Info().Meaning == "mov" }
+func isMove(in *prog.Inst) bool { return in.Info().Meaning == prog.MeansMove }
 
 // mirEdits simplify instruction i of a MIR function.
 func mirEdits(b *base, i int, known constants) []edit {
@@ -212,7 +212,7 @@ func partRead(b *base, i int, o prog.Operand) (prog.Operand, bool) {
 		if part.Place == o.Sub {
 			return part, true
 		}
-		if in.Info().Meaning == "copy" && part.Sub.Count == 0 {
+		if in.Info().Meaning == prog.MeansCopy && part.Sub.Count == 0 {
 			part.Sub = o.Sub
 			return part, true
 		}

@@ -46,7 +46,7 @@ func mirStripEdits(b *base, i int, known constants) []edit {
 	if isList(in) || isInput(b.Func, in) {
 		return edits
 	}
-	if in.Info().Meaning == "implicit_def" && !b.flow.Live[i] { // dead code can crash a pass, and an input may do as well
+	if in.Info().Meaning == prog.MeansImplicitDef && !b.flow.Live[i] { // dead code can crash a pass, and an input may do as well
 		edits = append(edits, edit{instSite(i), func(d *draft) { d.cut(i) }})
 	}
 	for j, arg := range in.Args {

@@ -73,7 +73,7 @@ func retarget(f *prog.Func, target prog.Target) {
 	})
 	for i := range f.Insts { // a mask that comes in, or is observed, changes its size too
 		in := &f.Insts[i]
-		if isCopy := in.Info().Meaning == "copy"; isCopy && isGeneral(in.Args[0].Reg) && isLaneMask(f, in.Defs[0]) {
+		if isCopy := in.Info().Meaning == prog.MeansCopy; isCopy && isGeneral(in.Args[0].Reg) && isLaneMask(f, in.Defs[0]) {
 			in.Args[0].Reg = prog.SGPR(usableSGPRs-2*(1+i%16), target.MaskDwords())
 		} else if isList(in) {
 			for j := range in.Args {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/internal/fold"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -75,7 +76,7 @@ func Fold(folder *fold.Engine, f *prog.Func, arena *prog.Arena) (Output, bool) {
 
 // verified stands in for LLVM's verifier.
 func verified(before, after *prog.Func) Output {
-	if err := prog.Validate(after); err != nil {
+	if err := verify.Func(after); err != nil {
 		return Output{After: after, Settled: true, Verdict: result.Invalid, Reason: err.Error()}
 	}
 	return encodable(before, after)

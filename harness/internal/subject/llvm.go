@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -100,7 +101,7 @@ func encodable(before, after *prog.Func) Output {
 func unencodable(f *prog.Func) string {
 	if f.Lang == prog.MIR {
 		for i := range f.Insts {
-			if reason := f.Unencodable(&f.Insts[i]); reason != "" {
+			if reason := verify.Unencodable(f, &f.Insts[i]); reason != "" {
 				return reason
 			}
 		}

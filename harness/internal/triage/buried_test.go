@@ -12,6 +12,7 @@ import (
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/internal/testenv"
 	"github.com/difftest/difftest/oracle"
@@ -24,7 +25,7 @@ func read(t *testing.T, name, text string, release int) *prog.Func {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	f := file.Funcs()[0]
-	if err := prog.Validate(f); err != nil {
+	if err := verify.Func(f); err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	return f

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
@@ -42,7 +43,7 @@ func featureSamples(t testing.TB, release int) []*prog.Func {
 	funcs := mustRead(t, featureText(t), release)
 	for i, f := range funcs {
 		funcs[i] = ir.Respell(f, release)
-		if err := prog.Validate(funcs[i]); err != nil {
+		if err := verify.Func(funcs[i]); err != nil {
 			t.Fatalf("@%s: %v", f.Name, err)
 		}
 	}
@@ -230,7 +231,7 @@ func TestValidate(t *testing.T) {
 		{22, "%r = call i8 @llvm.umin.i8(i8 %x, i16 1)", "needs"},
 		{22, "%r = shufflevector <2 x i8> %x, <2 x i8> %x, <1 x i32> <i32 4>", "operands"},
 	} {
-		if err := prog.Validate(mustRead(t, c.text, c.release)[0]); err == nil || !strings.Contains(err.Error(), c.want) {
+		if err := verify.Func(mustRead(t, c.text, c.release)[0]); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.text, err, c.want)
 		}
 	}
@@ -261,7 +262,7 @@ func FuzzRead(f *testing.F) {
 		}
 		ir.Reprint([]byte(text), entries, release)
 		for _, e := range entries {
-			if e.Func == nil || prog.Validate(e.Func) != nil {
+			if e.Func == nil || verify.Func(e.Func) != nil {
 				continue
 			}
 			once := ir.Append(nil, []*prog.Func{e.Func}, release)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 )
 
 // rowSamples returns a function for every IR row with a fixed signature, in each
@@ -20,7 +21,7 @@ func rowSamples(release int) []*prog.Func {
 			for _, t := range typesOf(info.T, lanes) {
 				for _, u := range typesOf(info.U, lanes) {
 					f := sample(info, t, u, release)
-					if (lanes == 0 || info.Vectors) && prog.Validate(f) == nil {
+					if (lanes == 0 || info.Vectors) && verify.Func(f) == nil {
 						f.Name = fmt.Sprintf("%s.%d", "row", len(funcs))
 						funcs = append(funcs, f)
 					}

@@ -68,9 +68,9 @@ func sample(info *prog.Info, enc prog.Enc, target prog.Target) prog.Inst {
 			o = prog.Immediate(0)
 		case slot.Role == prog.Tied:
 			o = in.Defs[0]
-		case info.Meaning == "swap":
+		case info.Meaning == prog.MeansSwap:
 			o = in.Defs[1-i]
-		case info.Meaning == "writelane" && i == 1:
+		case info.Meaning == prog.MeansWriteLane && i == 1:
 			o = prog.Immediate(5)
 		}
 		in.Args = append(in.Args, o)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
@@ -61,7 +62,7 @@ func TestAFragmentBecomesAFunction(t *testing.T) {
 		"DBG_VALUE %4, $noreg, !1\n" +
 		"S_CMP_EQ_U32 %3, 0\n"
 	f := readOne(t, fragment, source.Options{}).Func
-	if err := prog.Validate(f); err != nil {
+	if err := verify.Func(f); err != nil {
 		t.Fatalf("%v:\n%s", err, body(f, 22))
 	}
 	for _, want := range []string{
@@ -251,7 +252,7 @@ define i16 @short(i16 %x, i16 %y) {
 			if e.Func == nil {
 				t.Fatalf("%s: %v", e.Name, e.Unsupported)
 			}
-			if err := prog.Validate(e.Func); err != nil || e.Func.Target.CPU != cpu || e.Func.Mode.IEEE == (e.Name == "shader") {
+			if err := verify.Func(e.Func); err != nil || e.Func.Target.CPU != cpu || e.Func.Mode.IEEE == (e.Name == "shader") {
 				t.Errorf("%v, or the wrong setting:\n%s", err, e.Text)
 			}
 			funcs = append(funcs, e.Func)
@@ -276,13 +277,13 @@ func FuzzRead(f *testing.F) {
 			}
 			printed := mir.Append(nil, []*prog.Func{e.Func}, 22)
 			for i := range e.Func.Insts {
-				e.Func.Unencodable(&e.Func.Insts[i])
+				verify.Unencodable(e.Func, &e.Func.Insts[i])
 			}
-			if prog.Validate(e.Func) != nil {
+			if verify.Func(e.Func) != nil {
 				continue
 			}
 			again := readOne(t, string(printed), source.Options{Target: e.Func.Target})
-			if again.Func == nil || again.Name != e.Name || len(again.Func.Insts) != len(e.Func.Insts) || prog.Validate(again.Func) != nil {
+			if again.Func == nil || again.Name != e.Name || len(again.Func.Insts) != len(e.Func.Insts) || verify.Func(again.Func) != nil {
 				t.Errorf("this does not read back: %+v\n%s", again.Unsupported, printed)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
@@ -115,7 +116,7 @@ func BenchmarkPacks(b *testing.B) {
 	})
 	run("validate", func() {
 		for _, f := range funcs {
-			_ = prog.Validate(f)
+			_ = verify.Func(f)
 		}
 	})
 }

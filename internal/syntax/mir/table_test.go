@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/mir"
 )
 
@@ -49,7 +50,7 @@ func TestLLCReadsAndReprintsEveryForm(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, before := range cases {
-			if err := prog.Validate(before); err != nil {
+			if err := verify.Func(before); err != nil {
 				t.Errorf("%v: %v:\n%s", before.Target, err, body(before, release))
 			}
 			if after := blocks[i]; after.Func == nil || !sameCode(before, after.Func) {
@@ -144,7 +145,7 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 	rest := line
 	for i, o := range slices.Concat(in.Defs[:len(info.Results)], in.Args) {
 		source := i - len(info.Results)
-		hidden := source >= 0 && (info.Sources[source].Role == prog.Tied || info.Meaning == "swap" || strings.HasPrefix(info.Name, "EXP"))
+		hidden := source >= 0 && (info.Sources[source].Role == prog.Tied || info.Meaning == prog.MeansSwap || strings.HasPrefix(info.Name, "EXP"))
 		if o.Kind != prog.Physical || o.Reg.First == prog.UnitVCC || hidden {
 			continue
 		}

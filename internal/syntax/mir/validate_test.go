@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
 
@@ -30,7 +31,7 @@ func TestValidateFollowsRegisters(t *testing.T) {
 	} {
 		f := readOne(t, start+strings.ReplaceAll(c.code, ";", "\n"), source.Options{}).Func
 		f.Pass = c.pass
-		if err := prog.Validate(f); (err == nil) != (c.reason == "") || err != nil && !strings.Contains(err.Error(), c.reason) {
+		if err := verify.Func(f); (err == nil) != (c.reason == "") || err != nil && !strings.Contains(err.Error(), c.reason) {
 			t.Errorf("%s: got %v, want %q", c.code, err, c.reason)
 		}
 	}
@@ -55,7 +56,7 @@ func TestUnencodable(t *testing.T) {
 		{prog.GFX1030, "$vgpr0 = V_ADD_CO_U32_e32 1, $vgpr1", "no such instruction"},
 	} {
 		f := readOne(t, c.code, source.Options{Target: prog.Target{CPU: c.cpu}}).Func
-		got := f.Unencodable(&f.Insts[len(f.Insts)-2])
+		got := verify.Unencodable(f, &f.Insts[len(f.Insts)-2])
 		if (got == "") != (c.reason == "") || !strings.Contains(got, c.reason) {
 			t.Errorf("%v: %s: got %q, want %q", c.cpu, c.code, got, c.reason)
 		}

@@ -68,7 +68,7 @@ func mutant(r *rand.Rand, release int, target prog.Target, info *prog.Info, enc 
 	for i, slot := range info.Sources {
 		if explicit(slot) && r.IntN(2) == 0 && (slot.Role != prog.Constant || info.Unit != prog.Memory) {
 			o := wildOperand(r, f, slot.Dwords(target), false)
-			if tied := slot.Role == prog.Tied || info.Meaning == "swap"; o.IsReg() || !tied { // llc cannot parse that
+			if tied := slot.Role == prog.Tied || info.Meaning == prog.MeansSwap; o.IsReg() || !tied { // llc cannot parse that
 				in.Args[i] = o
 			}
 		}
@@ -114,9 +114,9 @@ func TestValidateAgreesWithTheVerifier(t *testing.T) {
 				form := pick(r, pick(r, groups...)...)
 				cases[i] = mutant(r, release, target, form.Info(), form.Enc)
 			}
-			complaints := verify(t, release, cases)
+			complaints := runVerifier(t, release, cases)
 			for i, f := range cases {
-				err := prog.Validate(f)
+				err := verify.Func(f)
 				if err == nil {
 					accepted++
 				} else {
@@ -142,8 +142,8 @@ func describe(f *prog.Func) string {
 	return strings.NewReplacer(" = IMPLICIT_DEF", "", "\nS_ENDPGM 0\n", "", "\n", "; ").Replace(body(f, f.Release))
 }
 
-// verify returns the verifier's first complaint about each case.
-func verify(t *testing.T, release int, cases []*prog.Func) []string {
+// runVerifier returns the verifier's first complaint about each case.
+func runVerifier(t *testing.T, release int, cases []*prog.Func) []string {
 	t.Helper()
 	_, stderr := runLLC(t, release, mir.AppendPacks(nil, []mir.Pack{{Name: "p", Cases: cases}}, release), "-run-pass=none")
 	complaints := make([]string, len(cases))

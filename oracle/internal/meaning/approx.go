@@ -7,8 +7,8 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-func approximateSemantics() map[string]semantic {
-	return map[string]semantic{
+func approximateSemantics() semanticTable {
+	return semanticTable{
 		"rcp":        bounded(term.Rcp),
 		"rsq":        bounded(term.Rsq),
 		"sqrt":       bounded(term.Sqrt),

@@ -1,11 +1,12 @@
 package meaning
 
 import (
+	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/term"
 )
 
-func bitSemantics() map[string]semantic {
-	table := map[string]semantic{
+func bitSemantics() semanticTable {
+	table := semanticTable{
 		"not":    unary(term.Term.Not),
 		"and_or": ternary(func(a, b, c term.Term) term.Term { return a.And(b).Or(c) }),
 		"or3":    ternary(func(a, b, c term.Term) term.Term { return a.Or(b).Or(c) }),
@@ -60,8 +61,8 @@ func bitSemantics() map[string]semantic {
 	return table
 }
 
-func logicOps() map[string]func(a, b term.Term) term.Term {
-	return map[string]func(a, b term.Term) term.Term{
+func logicOps() map[prog.Meaning]func(a, b term.Term) term.Term {
+	return map[prog.Meaning]func(a, b term.Term) term.Term{
 		"and":   term.Term.And,
 		"or":    term.Term.Or,
 		"xor":   term.Term.Xor,

@@ -5,8 +5,8 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-func conversionSemantics() map[string]semantic {
-	table := map[string]semantic{
+func conversionSemantics() semanticTable {
+	table := semanticTable{
 		"convert": convert,
 		"ir.uitofp": func(s *state) term.Term {
 			s.nonNegative(s.src[0])
@@ -26,7 +26,7 @@ func conversionSemantics() map[string]semantic {
 		"pknorm":   halves(normalise),
 		"pack_f16": halves(packHalf),
 	}
-	for name, fused := range map[string]bool{"mad_mix": false, "fma_mix": true} {
+	for name, fused := range map[prog.Meaning]bool{"mad_mix": false, "fma_mix": true} {
 		table[name] = func(s *state) term.Term { return s.mix(fused) }
 		table[name+"lo"] = mixToHalf(fused, 0)
 		table[name+"hi"] = mixToHalf(fused, 16)

@@ -14,7 +14,7 @@ func (c cubeFace) pick(onX, onY, onZ term.Term) term.Term {
 
 func isNegative(x term.Term) term.Term { return compareFloats(prog.Less, flushed(x), x.K(0)) }
 
-func addCubeSemantics(table map[string]semantic) {
+func addCubeSemantics(table semanticTable) {
 	flipIf := func(negative, x term.Term) term.Term { return isNegative(negative).Select(negate(x), x) }
 	table["cubeid"] = cube(func(_ *state, c cubeFace) term.Term {
 		id := c.pick(c.x.K(0), c.x.K(2), c.x.K(4)).Or(isNegative(c.pick(c.x, c.y, c.z)).ZExt(32))

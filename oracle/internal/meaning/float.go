@@ -4,8 +4,8 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-func floatSemantics() map[string]semantic {
-	table := map[string]semantic{
+func floatSemantics() semanticTable {
+	table := semanticTable{
 		"fneg":     unary(negate),
 		"fabs":     unary(magnitude),
 		"copysign": binary(func(a, b term.Term) term.Term { return magnitude(a).Or(signedZero(b)) }),

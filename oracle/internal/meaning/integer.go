@@ -5,8 +5,8 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-func integerSemantics() map[string]semantic {
-	return map[string]semantic{
+func integerSemantics() semanticTable {
+	return semanticTable{
 		"mov":     func(s *state) term.Term { return s.src[0] },
 		"movk":    func(s *state) term.Term { return s.src[0] },
 		"cmov":    func(s *state) term.Term { return s.src[1].Select(s.src[0], s.old) },

@@ -36,16 +36,8 @@ func (v *irValues) reset(f *prog.Func) {
 	// Undefined behaviour counts even in an instruction that nothing uses.
 	v.mayTrap = slices.ContainsFunc(f.Values, func(v prog.Value) bool { return v.Attrs.NoUndef })
 	for i := range f.Insts {
-		v.mayTrap = v.mayTrap || divides(f.Insts[i].Info())
+		v.mayTrap = v.mayTrap || f.Insts[i].Info().Does(prog.Divides)
 	}
-}
-
-func divides(info *prog.Info) bool {
-	switch info.Meaning {
-	case "ir.udiv", "ir.sdiv", "ir.urem", "ir.srem":
-		return true
-	}
-	return false
 }
 
 func (v *irValues) make(n int) []scalar {
@@ -209,7 +201,7 @@ func (r *Run) uniform(x scalar) scalar {
 }
 
 func (r *Run) inheritedPoison(info *prog.Info, x []scalar) term.Term {
-	if info.Meaning == "select" {
+	if info.Meaning == prog.MeansSelect {
 		return x[0].poison.Or(x[0].bits.Select(x[1].poison, x[2].poison))
 	}
 	poison := r.no
@@ -218,7 +210,7 @@ func (r *Run) inheritedPoison(info *prog.Info, x []scalar) term.Term {
 	}
 	switch {
 	case poison == r.no:
-	case divides(info):
+	case info.Does(prog.Divides):
 		r.Trap = r.Trap.Or(x[1].poison)
 	case !info.Is(prog.CrossLane):
 	// How poison crosses lanes is not written down. An Open run assumes the
@@ -233,16 +225,16 @@ func (r *Run) inheritedPoison(info *prog.Info, x []scalar) term.Term {
 
 func (r *Run) observeIR(in *prog.Inst) {
 	meaning := in.Info().Meaning
-	if meaning == "unreachable" {
+	if meaning == prog.MeansUnreachable {
 		r.Trap = r.g.Bool(true)
 	}
 	for i, arg := range in.Args {
 		elements := r.operand(arg)
 		switch {
-		case meaning == "store" && i == 1 && (arg.Kind == prog.Undef || arg.Kind == prog.Poison):
+		case meaning == prog.MeansStore && i == 1 && (arg.Kind == prog.Undef || arg.Kind == prog.Poison):
 			// LLVM's tests store to an undef pointer to keep a value alive.
 			elements = []scalar{{r.g.Const(64, 0), r.no}}
-		case meaning == "ir.export" && !exportsOperand(in, i):
+		case meaning == prog.MeansIRExport && !exportsOperand(in, i):
 			continue
 		case in.Op == ret:
 			elements = slices.Clone(elements)

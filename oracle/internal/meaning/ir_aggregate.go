@@ -14,21 +14,21 @@ func (r *Run) rearrange(in *prog.Inst) []scalar {
 	}
 	first, typ := r.operand(in.Args[0]), in.Defs[0].Type
 	switch in.Info().Meaning {
-	case "freeze":
+	case prog.MeansFreeze:
 		return r.freeze(first)
-	case "bitcast":
+	case prog.MeansBitcast:
 		return r.bitcast(first, typ)
-	case "extractvalue":
+	case prog.MeansExtractValue:
 		return slices.Clone(first[int(in.Index)*typ.Len():][:typ.Len()])
-	case "insertvalue":
+	case prog.MeansInsertValue:
 		d := slices.Clone(first)
 		copy(d[int(in.Index)*typ.Len():], r.operand(in.Args[1]))
 		return d
-	case "extractelement":
+	case prog.MeansExtractElement:
 		return []scalar{r.element(first, r.operand(in.Args[1])[0])}
-	case "insertelement":
+	case prog.MeansInsertElement:
 		return r.insert(first, r.operand(in.Args[1])[0], r.operand(in.Args[2])[0])
-	case "shufflevector":
+	case prog.MeansShuffle:
 		return r.shuffle(slices.Concat(first, r.operand(in.Args[1])), in.Args[2])
 	}
 	return nil

@@ -7,8 +7,8 @@ import (
 
 // irIntegerSemantics are IR's integer operations that no instruction matches,
 // mostly because they can make poison.
-func irIntegerSemantics() map[string]semantic {
-	return map[string]semantic{
+func irIntegerSemantics() semanticTable {
+	return semanticTable{
 		"ir.add":  wrapping(term.Term.Add, addOverflows),
 		"ir.sub":  wrapping(term.Term.Sub, subOverflows),
 		"ir.mul":  wrapping(term.Term.Mul, mulOverflows),

@@ -5,11 +5,11 @@ import (
 	"github.com/difftest/difftest/internal/term"
 )
 
-func laneSemantics() map[string]semantic {
+func laneSemantics() semanticTable {
 	zero := func(int) uint64 { return 0 }
 	mostNegative := func(width int) uint64 { return 1 << (width - 1) }
 	sum := reduction(term.ReduceAdd, zero)
-	return map[string]semantic{
+	return semanticTable{
 		"wavefrontsize": func(s *state) term.Term { return s.g.Const(32, uint64(s.f.Target.Wave)) },
 		"read_exec":     readExec,
 		"mbcnt_lo":      countBelowLane(0),

@@ -1,6 +1,9 @@
 package meaning
 
-import "github.com/difftest/difftest/internal/term"
+import (
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/term"
+)
 
 type extreme bool
 
@@ -9,8 +12,8 @@ const (
 	largest  extreme = true
 )
 
-func addMinMaxSemantics(table map[string]semantic) {
-	for name, which := range map[string]extreme{"min": smallest, "max": largest} {
+func addMinMaxSemantics(table semanticTable) {
+	for name, which := range map[prog.Meaning]extreme{"min": smallest, "max": largest} {
 		table["f"+name] = func(s *state) term.Term { return s.pickOf(which, s.input(0), s.input(1)) }
 		table["f"+name+"3"] = pickTwice(which, which)
 		table[name+"num"] = func(s *state) term.Term { return s.minMaxNum(which) }

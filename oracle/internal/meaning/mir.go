@@ -8,6 +8,8 @@ import (
 func (r *Run) runMIR(in *prog.Inst) {
 	info := in.Info()
 	switch {
+	case info.Does(prog.ReachesScratch):
+		r.scratch(in)
 	case semantics[in.Op] == nil:
 		r.runStructural(in)
 	case info.Unit == prog.Packed && info.Results[0].Packed:
@@ -73,7 +75,7 @@ func (s *state) writeResults(d, second term.Term, isCompare bool) {
 		if !isCompare {
 			d = s.placed(d)
 		}
-		s.define(in.Defs[0], d, float, info.Meaning == "writelane")
+		s.define(in.Defs[0], d, float, info.Meaning == prog.MeansWriteLane)
 	}
 	if len(info.Results) == 2 {
 		s.define(in.Defs[1], second, 0, false)
@@ -114,20 +116,18 @@ func (r *Run) runPacked(in *prog.Inst) {
 // runStructural runs the instructions that compute nothing.
 func (r *Run) runStructural(in *prog.Inst) {
 	switch in.Info().Meaning {
-	case "implicit_def":
+	case prog.MeansImplicitDef:
 		for i := range r.f.Dwords(in.Defs[0]) {
 			r.writeDword(in.Defs[0], i, cell{undefined: true}, true)
 		}
-	case "copy", "reg_sequence", "insert_subreg":
+	case prog.MeansCopy, prog.MeansRegSequence, prog.MeansInsertSubreg:
 		r.assemble(in)
-	case "observe":
+	case prog.MeansObserve:
 		for i, o := range in.Args {
 			r.observeOperand(i, o)
 		}
-	case "export", "export_done":
+	case prog.MeansExport, prog.MeansExportDone:
 		r.export(in)
-	case "scratch_load", "scratch_store":
-		r.scratch(in)
 	default:
 		r.refuse("no meaning for " + in.Op.String())
 	}

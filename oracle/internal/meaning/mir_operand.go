@@ -10,12 +10,14 @@ func (s *state) raw(i int) term.Term {
 	o, width := s.in.Args[i], 32*s.info.Sources[i].Dwords(s.f.Target)
 	switch o.Kind {
 	case prog.Imm:
-		return s.g.Const(width, s.immediate(i))
+		k := s.f.Encode(s.in, i)
+		s.doubt(s.g.Bool(k.Doubt != "" && (!k.InputOnly || !s.Rewritten)), k.Doubt)
+		return s.g.Const(width, k.Bits)
 	case prog.Frame:
 		return s.stackAddress(int(o.ID)).ZExt(width)
 	}
 	// Entry EXEC is not zero, so until it changes readfirstlane reads an active lane.
-	readsActiveLane := s.info.Meaning == "bpermute" || s.info.Meaning == "readfirstlane" && s.exec() == s.world.entryExec()
+	readsActiveLane := s.info.Meaning == prog.MeansBPermute || s.info.Meaning == prog.MeansReadFirstLane && s.exec() == s.world.entryExec()
 	return resize(s.readWord(o, s.info.Is(prog.CrossLane) && !readsActiveLane), width, false)
 }
 
@@ -49,7 +51,7 @@ func (s *state) signModified(x term.Term, slot prog.Slot, abs, neg bool) term.Te
 	if !abs && !neg {
 		return x
 	}
-	if !slot.IsFloat() && s.info.Meaning != "cndmask" {
+	if !slot.IsFloat() && s.info.Meaning != prog.MeansCndMask {
 		s.doubt(s.g.Bool(true), "abs or neg on an integer operand")
 		return x
 	}

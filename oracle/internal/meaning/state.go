@@ -35,13 +35,15 @@ type state struct {
 // float clamp and the write to the destination come after.
 type semantic func(s *state) term.Term
 
+type semanticTable map[prog.Meaning]semantic
+
 // semantics is indexed by opcode. Copies, observers and the like have no entry:
 // they are part of the drivers.
 var semantics = indexSemantics(integerSemantics(), bitSemantics(), irIntegerSemantics(), floatSemantics(),
 	conversionSemantics(), approximateSemantics(), laneSemantics())
 
-func indexSemantics(groups ...map[string]semantic) []semantic {
-	byMeaning := map[string]semantic{}
+func indexSemantics(groups ...semanticTable) []semantic {
+	byMeaning := semanticTable{}
 	for _, group := range groups {
 		maps.Copy(byMeaning, group)
 	}
@@ -92,7 +94,7 @@ func (s *state) apply() term.Term {
 	broken := s.no
 	for i := range s.n {
 		// A select's flags speak of its result, not of the arm that it drops.
-		if s.isFloat[i] && s.info.Meaning != "select" {
+		if s.isFloat[i] && s.info.Meaning != prog.MeansSelect {
 			s.src[i] = s.eitherZero(flags, s.src[i])
 			broken = broken.Or(breaksFlags(flags, s.src[i]))
 		}

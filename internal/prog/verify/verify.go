@@ -1,4 +1,7 @@
-package prog
+// Package verify says whether LLVM would accept a function, and whether machine code exists for it.
+package verify
+
+import "github.com/difftest/difftest/internal/prog"
 
 // Invalid says why LLVM would not accept a function.
 type Invalid struct {
@@ -8,10 +11,10 @@ type Invalid struct {
 
 func (e *Invalid) Error() string { return e.Reason }
 
-// Validate returns an *Invalid unless f is a valid program for its release and
+// Func returns an *Invalid unless f is a valid program for its release and
 // processor. The oracle and the engine may assume that of their input.
-func Validate(f *Func) error {
-	if f.Lang == IR {
+func Func(f *prog.Func) error {
+	if f.Lang == prog.IR {
 		return validateIR(f)
 	}
 	return validateMIR(f)

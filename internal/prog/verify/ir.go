@@ -1,15 +1,17 @@
-package prog
+package verify
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/difftest/difftest/internal/prog"
 )
 
-func validateIR(f *Func) error {
-	c := irChecker{f: f, release: min(f.Release, NewestRelease)}
+func validateIR(f *prog.Func) error {
+	c := irChecker{f: f, release: min(f.Release, prog.NewestRelease)}
 	if c.release == 0 {
-		c.release = NewestRelease
+		c.release = prog.NewestRelease
 	}
 	var few [256]bool
 	defined := few[:]
@@ -36,7 +38,7 @@ func validateIR(f *Func) error {
 
 // irChecker's methods return what is wrong, or "".
 type irChecker struct {
-	f       *Func
+	f       *prog.Func
 	release int
 }
 
@@ -46,13 +48,13 @@ func (c *irChecker) lacks(what string) string {
 
 func (c *irChecker) header() string {
 	f := c.f
-	dynamic := func(m FormatMode) bool { return m.Input == Dynamic || m.Output == Dynamic }
+	dynamic := func(m prog.FormatMode) bool { return m.Input == prog.Dynamic || m.Output == prog.Dynamic }
 	switch {
 	case len(f.Insts) == 0 || f.Params > len(f.Values):
 		return "the function is empty"
 	case c.release < f.Target.CPU.Since():
 		return c.lacks(f.Target.CPU.String())
-	case c.release < DynamicDenormalSince && (dynamic(f.Mode.F32) || dynamic(f.Mode.F16F64)):
+	case c.release < prog.DynamicDenormalSince && (dynamic(f.Mode.F32) || dynamic(f.Mode.F16F64)):
 		return c.lacks("dynamic denormal mode")
 	case c.release < 12 && f.CallConv == "amdgpu_gfx", c.release < 17 && strings.HasPrefix(f.CallConv, "amdgpu_cs_chain"):
 		return c.lacks(f.CallConv)
@@ -60,18 +62,18 @@ func (c *irChecker) header() string {
 		return "a kernel returns void"
 	}
 	for i := range f.Params {
-		if v := &f.Values[i]; !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.In(c.release) {
+		if v := &f.Values[i]; !suit(v.Attrs, v.Type) || v.Attrs != v.Attrs.In(c.release) {
 			return c.lacks("such attribute for a parameter of type " + v.Type.String())
 		}
 	}
-	if v := &f.Return; !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.In(c.release) {
+	if v := &f.Return; !suit(v.Attrs, v.Type) || v.Attrs != v.Attrs.In(c.release) {
 		return c.lacks("such attribute for a result of type " + v.Type.String())
 	}
 	return ""
 }
 
-func (a Attrs) suit(t Type) bool {
-	if a == (Attrs{}) {
+func suit(a prog.Attrs, t prog.Type) bool {
+	if a == (prog.Attrs{}) {
 		return true
 	}
 	return !t.IsVoid() &&
@@ -79,10 +81,10 @@ func (a Attrs) suit(t Type) bool {
 		(a.Lo == a.Hi || t.Elem.IsInt() && !t.IsStruct() && (a.Lo|a.Hi)>>t.Elem.Bits() == 0)
 }
 
-func (c *irChecker) instruction(in *Inst, defined []bool) string {
+func (c *irChecker) instruction(in *prog.Inst, defined []bool) string {
 	info := in.Info()
 	switch {
-	case info.Lang() != IR:
+	case info.Lang() != prog.IR:
 		return "is not IR"
 	case c.release < info.Since:
 		return fmt.Sprintf("is not in LLVM %d", c.release)
@@ -94,14 +96,14 @@ func (c *irChecker) instruction(in *Inst, defined []bool) string {
 		if reason := c.operand(o, defined); reason != "" {
 			return fmt.Sprintf("has %s as operand %d", reason, i+1)
 		}
-		if (o.Type.Elem == Pointer) != (i == 1 && info.Name == "store") {
+		if (o.Type.Elem == prog.Pointer) != (i == 1 && info.Name == "store") {
 			return fmt.Sprintf("cannot take %s as operand %d", o.Type, i+1)
 		}
 	}
 	if reason := c.result(in, defined); reason != "" {
 		return reason
 	}
-	if info.Is(Variadic) {
+	if info.Is(prog.Variadic) {
 		if !c.fitsVariadic(in) {
 			return "cannot take these operands"
 		}
@@ -110,27 +112,27 @@ func (c *irChecker) instruction(in *Inst, defined []bool) string {
 	return c.signature(in)
 }
 
-func (c *irChecker) operand(o *Operand, defined []bool) string {
+func (c *irChecker) operand(o *prog.Operand, defined []bool) string {
 	t := o.Type
 	compound := t.Lanes != 0 || t.IsStruct()
 	switch {
-	case t.IsVoid() || t.Lanes > MaxLanes:
+	case t.IsVoid() || t.Lanes > prog.MaxLanes:
 		return "a value without a type"
-	case o.Kind == Virtual:
+	case o.Kind == prog.Virtual:
 		if o.ID < 0 || int(o.ID) >= len(c.f.Values) || !defined[o.ID] {
 			return "a value that is not yet defined"
 		}
 		if c.f.Values[o.ID].Type != t {
 			return "a value of another type"
 		}
-	case o.Kind == Poison && c.release < PoisonSince:
+	case o.Kind == prog.Poison && c.release < prog.PoisonSince:
 		return fmt.Sprintf("poison, which LLVM %d lacks,", c.release)
-	case o.Kind == Undef, o.Kind == Poison:
-	case o.Kind == Imm && !compound && o.Imm>>t.Elem.Bits() == 0 && (t.Elem != Pointer || o.Imm == 0):
-	case o.Kind == Aggregate && compound && o.ID >= 0 && int(o.ID)+t.Scalars() <= len(c.f.Elems):
+	case o.Kind == prog.Undef, o.Kind == prog.Poison:
+	case o.Kind == prog.Imm && !compound && o.Imm>>t.Elem.Bits() == 0 && (t.Elem != prog.Pointer || o.Imm == 0):
+	case o.Kind == prog.Aggregate && compound && o.ID >= 0 && int(o.ID)+t.Scalars() <= len(c.f.Elems):
 		elems := c.f.Elements(*o)
 		for i := range elems {
-			if elems[i].Kind == Virtual || elems[i].Type != t.ScalarAt(i).Type() {
+			if elems[i].Kind == prog.Virtual || elems[i].Type != t.ScalarAt(i).Type() {
 				return "a constant with a bad element"
 			}
 			if reason := c.operand(&elems[i], defined); reason != "" {
@@ -143,32 +145,32 @@ func (c *irChecker) operand(o *Operand, defined []bool) string {
 	return ""
 }
 
-func (c *irChecker) result(in *Inst, defined []bool) string {
+func (c *irChecker) result(in *prog.Inst, defined []bool) string {
 	d := &in.Defs[0]
 	if len(in.Info().Results) == 0 {
-		if d.Kind != None {
+		if d.Kind != prog.None {
 			return "has no result"
 		}
 		return ""
 	}
-	if d.Kind != Virtual || d.ID < 0 || int(d.ID) >= len(c.f.Values) || defined[d.ID] {
+	if d.Kind != prog.Virtual || d.ID < 0 || int(d.ID) >= len(c.f.Values) || defined[d.ID] {
 		return "must define a new value"
 	}
 	defined[d.ID] = true
 	switch v := &c.f.Values[d.ID]; {
 	case v.Type != d.Type || d.Type.IsVoid():
 		return "defines a value of another type"
-	case v.Attrs == Attrs{}:
-	case in.Info().Unit != Intrinsic || !v.Attrs.suit(v.Type) || v.Attrs != v.Attrs.OnCallIn(c.release, v.Type):
+	case v.Attrs == prog.Attrs{}:
+	case in.Info().Unit != prog.Intrinsic || !suit(v.Attrs, v.Type) || v.Attrs != v.Attrs.OnCallIn(c.release, v.Type):
 		return fmt.Sprintf("cannot have these attributes in LLVM %d", c.release)
 	}
 	return ""
 }
 
-func (c *irChecker) fitsVariadic(in *Inst) bool {
+func (c *irChecker) fitsVariadic(in *prog.Inst) bool {
 	args, result := in.Args, in.Defs[0].Type
-	isVector := func(t Type) bool { return t.Lanes != 0 && !t.IsStruct() }
-	isIndex := func(t Type) bool { return t.Elem.IsInt() && t == t.Elem.Type() }
+	isVector := func(t prog.Type) bool { return t.Lanes != 0 && !t.IsStruct() }
+	isIndex := func(t prog.Type) bool { return t.Elem.IsInt() && t == t.Elem.Type() }
 	switch in.Info().Name {
 	case "ret":
 		return len(args) == 0 && c.f.Return.Type.IsVoid() || len(args) == 1 && args[0].Type == c.f.Return.Type
@@ -189,14 +191,14 @@ func (c *irChecker) fitsVariadic(in *Inst) bool {
 	return true
 }
 
-func (c *irChecker) isShuffleMask(mask Operand, choices int) bool {
-	if mask.Kind != Aggregate {
-		return mask.Kind != Virtual
+func (c *irChecker) isShuffleMask(mask prog.Operand, choices int) bool {
+	if mask.Kind != prog.Aggregate {
+		return mask.Kind != prog.Virtual
 	}
-	return !slices.ContainsFunc(c.f.Elements(mask), func(o Operand) bool { return o.Kind == Imm && o.Imm >= uint64(choices) })
+	return !slices.ContainsFunc(c.f.Elements(mask), func(o prog.Operand) bool { return o.Kind == prog.Imm && o.Imm >= uint64(choices) })
 }
 
-func (c *irChecker) signature(in *Inst) string {
+func (c *irChecker) signature(in *prog.Inst) string {
 	info := in.Info()
 	if len(in.Args) != len(info.Sources) {
 		return fmt.Sprintf("takes %d operands", len(info.Sources))
@@ -204,11 +206,11 @@ func (c *irChecker) signature(in *Inst) string {
 	t, u := in.Overloaded()
 	for i, slot := range info.Sources {
 		o := &in.Args[i]
-		oneCondition := slot.Number == BoolOfT && o.Type == Int(1)
+		oneCondition := slot.Number == prog.BoolOfT && o.Type == prog.Int(1)
 		if want := slot.TypeOf(t, u); o.Type != want && !oneCondition {
 			return fmt.Sprintf("needs %s as operand %d", want, i+1)
 		}
-		if slot.Role == Constant && o.Kind != Imm {
+		if slot.Role == prog.Constant && o.Kind != prog.Imm {
 			return fmt.Sprintf("needs a constant as operand %d (immarg)", i+1)
 		}
 	}
@@ -227,11 +229,11 @@ func (c *irChecker) signature(in *Inst) string {
 	return ""
 }
 
-func (c *irChecker) fitsOverloads(info *Info, t, u Type) bool {
+func (c *irChecker) fitsOverloads(info *prog.Info, t, u prog.Type) bool {
 	if info.Name == "select" || info.Name == "freeze" {
 		return true
 	}
-	if !info.takes(info.T, t) || !info.takes(info.U, u) || c.release < info.SuffixSince && t != Int(32) {
+	if !takes(info, info.T, t) || !takes(info, info.U, u) || c.release < info.SuffixSince && t != prog.Int(32) {
 		return false
 	}
 	if info.Name == "bitcast" {
@@ -257,9 +259,9 @@ func (c *irChecker) fitsOverloads(info *Info, t, u Type) bool {
 
 // takes reports whether an overloaded type is one of a row's list. One integer
 // stands for those of any width, except in the intrinsics that are one instruction.
-func (info *Info) takes(list []Scalar, t Type) bool {
+func takes(info *prog.Info, list []prog.Scalar, t prog.Type) bool {
 	// InstCombine moves readlane and its kin past casts, to types that we do not generate.
-	movesBits := info.Is(CrossLane) && info.SuffixSince != 0
+	movesBits := info.Is(prog.CrossLane) && info.SuffixSince != 0
 	switch {
 	case len(list) == 0:
 		return true
@@ -269,19 +271,19 @@ func (info *Info) takes(list []Scalar, t Type) bool {
 		return true
 	}
 	anyWidth := info.Vectors && !strings.HasPrefix(info.Name, "llvm.amdgcn.") || movesBits || info.Name == "llvm.amdgcn.icmp"
-	return anyWidth && t.Elem.IsInt() && slices.ContainsFunc(list, Scalar.IsInt)
+	return anyWidth && t.Elem.IsInt() && slices.ContainsFunc(list, prog.Scalar.IsInt)
 }
 
-func fitsDetails(in *Inst, t Type) bool {
+func fitsDetails(in *prog.Inst, t prog.Type) bool {
 	switch in.Info().Name {
 	case "icmp":
-		return EQ <= in.Pred && in.Pred <= SLE
+		return prog.EQ <= in.Pred && in.Pred <= prog.SLE
 	case "fcmp":
-		return in.Pred <= Equal|Greater|Less|Unordered
+		return in.Pred <= prog.Equal|prog.Greater|prog.Less|prog.Unordered
 	case "llvm.is.fpclass":
 		return in.Args[1].Imm < 1<<10
 	case "llvm.read_register":
-		return in.Text == "" || in.Text == "exec" || in.Text == "exec_lo" && t == Int(32)
+		return in.Text == "" || in.Text == "exec" || in.Text == "exec_lo" && t == prog.Int(32)
 	case "llvm.experimental.constrained.ldexp":
 		rounding, exceptions, _ := strings.Cut(in.Text, ",")
 		return in.Text == "" || slices.Contains(roundingWords, rounding) && slices.Contains(exceptionWords, exceptions)

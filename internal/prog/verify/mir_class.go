@@ -1,10 +1,10 @@
-package prog
+package verify
 
-import "strings"
+import (
+	"strings"
 
-// Null64 returns $sgpr_null64, which discards a 64-bit result. In hardware it
-// is the null register twice; here it has units of its own, which nothing reads.
-func Null64() Reg { return Reg{UnitExec + 2, 2} }
+	"github.com/difftest/difftest/internal/prog"
+)
 
 // specials are the registers that some operands exclude. A virtual register is
 // excluded if its class holds one of them.
@@ -16,13 +16,13 @@ const (
 )
 
 // mayBe returns the special registers that a scalar operand is, or may be given.
-func (f *Func) mayBe(o *Operand) specials {
+func mayBe(f *prog.Func, o *prog.Operand) specials {
 	var s specials
-	if o.Kind == Physical {
+	if o.Kind == prog.Physical {
 		if o.Reg.IsExec() {
 			s |= mayBeExec
 		}
-		if o.Reg.First == UnitM0 {
+		if o.Reg.First == prog.UnitM0 {
 			s |= mayBeM0
 		}
 		return s
