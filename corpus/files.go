@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -50,7 +51,11 @@ func filesOf(f *result.Finding) ([]file, error) {
 	if f.Reduced {
 		files = append(files, file{"original" + f.Extension(), cmp.Or(f.Original, f.Before), 0o666})
 	}
-	if f.After != "" {
+	switch {
+	case f.After == "":
+	case f.Codegen != "":
+		files = append(files, file{"disassembly.txt", f.After, 0o666})
+	default:
 		files = append(files, file{"rewritten" + f.Extension(), f.After, 0o666})
 	}
 	return files, nil
@@ -72,6 +77,10 @@ func reduceScript(f *result.Finding) string {
 	args := append([]string{"check", "-exit=reduce", "-match=" + f.ID}, f.SubjectArgs...)
 	if f.Pass != "" && f.Subject != result.EngineName {
 		args = append(args, "-pass="+f.Pass)
+	}
+	if f.BuildArgs != nil {
+		// The id of a whole program's finding changes with its text, so any failure counts.
+		args = slices.Concat([]string{"check", "-exit=reduce"}, f.SubjectArgs, f.BuildArgs)
 	}
 	if !f.Verdict.Fails(false) {
 		args = append(args, "-strict")
@@ -114,6 +123,9 @@ func bugReport(f *result.Finding) string {
 	block("Title:", "text", strings.TrimSuffix(fmt.Sprintf("[AMDGPU] %s: %s", strings.TrimSpace(f.Pass+" "+f.Verdict.String()), f.Title), ": "))
 	block("Save this as `"+caseFile(f)+"`:", language, f.Before)
 	block("Run:", "sh", strings.ReplaceAll(f.Command, "%s", caseFile(f)))
+	if f.Codegen != "" {
+		language = "asm"
+	}
 	block("It becomes:", language, f.After)
 	block("The tool says:", "text", f.Message)
 	block("Details:", "text", facts.String())

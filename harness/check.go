@@ -10,11 +10,13 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/difftest/difftest/harness/internal/backend"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/fold"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/oracle"
 )
@@ -26,6 +28,14 @@ type Check struct {
 	// Args are the flags that stand for CPUs, Passes and the like in the command that reruns a finding.
 	Args []string
 
+	// Codegen lists the levels at which the whole back end is judged, and Pipeline is one of opt that is judged on whole
+	// programs. Without them, RUN lines say how each file is judged.
+	Codegen  []string
+	Pipeline string
+	// Features and Launch are for whole programs.
+	Features string
+	Launch   trial.Launch
+
 	patient bool // reduce hangs too
 }
 
@@ -35,14 +45,19 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan, err := c.plan()
+	if err != nil {
+		return nil, err
+	}
 	s := c.newLedger(subjects, c.Reduce)
+	s.report.Warnings = slices.Compact(slices.Sorted(slices.Values(plan.warnings)))
 	s.rerun = func(f *result.Finding) string {
 		return shellescape.QuoteCommand(slices.Concat([]string{"difftest", "check", f.File}, c.Args, f.SubjectArgs))
 	}
 	// Every file is read and every tool tried before any result is shown.
 	items := make([][]item, len(subjects))
 	err = c.each(ctx, len(subjects), func(ctx context.Context, i int) (err error) {
-		items[i], err = c.load(ctx, subjects[i])
+		items[i], err = c.load(ctx, subjects[i], plan.folds)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
@@ -50,6 +65,9 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	}
 	if err == nil {
 		err = c.each(ctx, len(subjects), func(ctx context.Context, i int) error { return s.checkAll(ctx, i, items[i]) })
+	}
+	if err == nil {
+		err = c.checkPrograms(ctx, s, plan.units)
 	}
 	return finishCheck(ctx, s, err)
 }
@@ -62,6 +80,7 @@ func (c Check) newLedger(subjects []subject.Subject, reduce bool) *ledger {
 
 func finishCheck(ctx context.Context, s *ledger, err error) (*result.Report, error) {
 	report, err := s.finish(ctx, err)
+	report.Cases = 0
 	for _, sub := range report.Subjects {
 		report.Cases = max(report.Cases, sub.Counts.Total())
 	}
@@ -99,9 +118,9 @@ func (c Check) subjects() ([]subject.Subject, error) {
 }
 
 // load reads the files for a subject. Every function that has no problem is one that the subject can be given.
-func (c Check) load(ctx context.Context, s subject.Subject) ([]item, error) {
+func (c Check) load(ctx context.Context, s subject.Subject, files []File) ([]item, error) {
 	var items []item
-	for _, file := range c.Files {
+	for _, file := range files {
 		more, err := c.items(file, s.Release())
 		if err != nil {
 			return nil, err
@@ -223,9 +242,17 @@ func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item
 	return nil
 }
 
-// Compare judges a rewrite that was made elsewhere: each function of before against its namesake in after.
+// Compare judges a rewrite that was made elsewhere: each function of before against its namesake in after. If
+// before is IR, after may also be an object or assembly.
 func (c Check) Compare(ctx context.Context, before, after File) (*result.Report, error) {
 	c.Files = []File{before, after}
+	if backend.IsFinalCode(after.Name, after.Data) {
+		return c.compareCode(ctx, before, after)
+	}
+	if c.programOptions().Asked() || c.CPUs&^prog.FoldCPUs != 0 || c.Features != "" || len(c.LLVM) > 0 {
+		return nil, fmt.Errorf("two files of IR or MIR are compared fold by fold, with no LLVM, -codegen, -passes or -mattr, and on %s; -dialect says which LLVM wrote them",
+			strings.Join(prog.FoldCPUs.Names(), ", "))
+	}
 	items, outputs, warnings, err := c.pair(before, after)
 	if err != nil {
 		return nil, err

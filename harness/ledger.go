@@ -62,9 +62,7 @@ func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triag
 		return nil, err
 	}
 	for k := range found {
-		f := &found[k].Finding
-		f.Subject, f.Release, f.SubjectArgs = s.subjects[i].Name(), majorOf(s.subjects[i]), s.subjects[i].Args()
-		f.Rerun = s.rerun(f)
+		s.attribute(i, &found[k].Finding)
 	}
 	// A replay that is cut short must not lose the findings.
 	replayErr := s.replay(ctx, i, found)
@@ -72,6 +70,12 @@ func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triag
 		return nil, err
 	}
 	return found, replayErr
+}
+
+// attribute makes a finding that of subject i.
+func (s *ledger) attribute(i int, f *result.Finding) {
+	f.Subject, f.Release, f.SubjectArgs = s.subjects[i].Name(), majorOf(s.subjects[i]), s.subjects[i].Args()
+	f.Rerun = s.rerun(f)
 }
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.

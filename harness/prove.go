@@ -31,7 +31,7 @@ func (p Prove) Files(ctx context.Context, files []File) (*result.Proofs, error) 
 	}
 	var tasks []proofTask
 	for _, s := range subjects {
-		items, err := c.load(ctx, s)
+		items, err := c.load(ctx, s, c.Files)
 		if err != nil {
 			return nil, err
 		}

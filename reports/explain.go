@@ -53,6 +53,12 @@ func explain(f *result.Finding) explanation {
 		Message: strings.Join(clipLines(f.Message, maxMessageLines), "\n"),
 		Values:  valueSection(f.Values),
 	}
+	if f.Codegen != "" { // IR and machine code have no line in common
+		e.Diff, e.Changed = diffOf(f.Before, f.Before), false
+		if f.After != "" {
+			e.Diff = slices.Concat(e.Diff, []diffLine{{'@', "final code"}}, diffOf(f.After, f.After))
+		}
+	}
 	if f.Rerun != "" {
 		e.Rerun = append(e.Rerun, result.Fact{Label: "rerun", Text: f.Rerun})
 	}

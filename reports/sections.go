@@ -192,7 +192,7 @@ func checkedFunctions(r *result.Report) []*checked {
 	index := map[result.Function]*checked{}
 	for i := range r.Subjects {
 		for _, f := range r.Subjects[i].Functions {
-			key := result.Function{Location: f.Location, Pass: f.Pass, CPU: f.CPU}
+			key := result.Function{Location: f.Location, Pass: f.Pass, CPU: f.CPU, Codegen: f.Codegen}
 			if index[key] == nil {
 				index[key] = &checked{Function: key, verdicts: map[string]string{}, fine: true}
 				rows = append(rows, index[key])
@@ -200,7 +200,7 @@ func checkedFunctions(r *result.Report) []*checked {
 			row := index[key]
 			row.verdicts[r.Subjects[i].Name] = f.Verdict.String()
 			row.fine = row.fine && f.Verdict <= result.Agrees
-			if detail := strings.TrimSpace(f.Finding + " " + f.Reason); detail != "" && !slices.Contains(row.details, detail) {
+			if detail := strings.TrimSpace(f.Finding + " " + f.Reason + f.Note); detail != "" && !slices.Contains(row.details, detail) {
 				row.details = append(row.details, detail)
 			}
 		}
@@ -223,7 +223,7 @@ func functionSection(r *result.Report) section {
 		if len(r.Subjects) > 1 {
 			verdict = byRelease(r, func(s *result.Subject) string { return row.verdicts[s.Name] })
 		}
-		s.add(row.Where(), strings.TrimSpace(row.Pass+" "+row.CPU), verdict, strings.Join(row.details, "; "))
+		s.add(row.Where(), strings.Join(strings.Fields(row.Pass+" "+row.Codegen+" "+row.CPU), " "), verdict, strings.Join(row.details, "; "))
 	}
 	return s
 }

@@ -17,12 +17,14 @@ func (a *app) checkCommand() *cli.Command {
 		Usage:     "judge your own .ll and .mir files, function by function",
 		UsageText: "difftest check [flags] FILE|DIR...\ndifftest check [flags] -before FILE -after FILE",
 		Description: `Runs each named LLVM, or our engine when none is named, for the pass and processor of each RUN line.
-A folder made by -out replays its findings. With -before and -after, no LLVM is needed.
+IR whose RUN line is llc's, and any IR under -codegen, is compiled, and its final code is run against it.
+A folder made by -out replays its findings. -after may be IR, MIR, an object or assembly.
 
 Examples:
+  difftest check kernel.ll -llvm 22 -codegen O2
   difftest check case.mir -llvm 22
   difftest check -before case.mir -after folded.mir`,
-		Flags:  slices.Concat(pairFlags(), judgingFlags(), reportFlags()),
+		Flags:  slices.Concat(pairFlags(), judgingFlags(), programFlags(), reportFlags()),
 		Action: a.check,
 	}
 }
@@ -44,7 +46,7 @@ func inputNames(cmd *cli.Command, c harness.Config) (names []string, pair bool, 
 		return cmd.Args().Slice(), false, nil
 	case !cmd.IsSet("before") || !cmd.IsSet("after"):
 		return nil, true, errors.New("-before and -after go together")
-	case cmd.Args().Present() || len(c.LLVM) > 0 || c.Plant != "":
+	case cmd.Args().Present() || c.Plant != "" || len(c.LLVM) > 0 && cmd.Name != "check":
 		return nil, true, errors.New("-before and -after take the place of files and of subjects; -dialect says which LLVM wrote them")
 	}
 	return []string{cmd.String("before"), cmd.String("after")}, true, nil
@@ -63,6 +65,9 @@ func (a *app) check(ctx context.Context, cmd *cli.Command) error {
 		return errors.New("check needs a file, or - for standard input (see difftest check -h)")
 	}
 	c := harness.Check{Config: config, Args: rerunArgs(config)}
+	if err := a.readProgramFlags(cmd, &c); err != nil {
+		return err
+	}
 	if c.Files, err = a.readInputs(names, pair); err != nil {
 		return err
 	}
@@ -77,7 +82,8 @@ func (a *app) check(ctx context.Context, cmd *cli.Command) error {
 	out.replayed = replayed
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	c.Found = out.found
+	c.Found, c.Progress = out.found, out.progress
+	out.showProgress(-1)
 	var report *result.Report
 	if pair {
 		report, err = c.Compare(ctx, c.Files[0], c.Files[1])

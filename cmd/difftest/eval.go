@@ -32,14 +32,17 @@ func (a *app) evalCommand() *cli.Command {
 		UsageText: "difftest eval [flags] FILE [NAME=VALUE]...\ndifftest eval -vectors FILE",
 		Description: `NAME is a parameter or a live-in register, with or without its % or $. A VALUE such as 12, -1 or 0x3f800000
 is bits; one such as 1.0, -0.0, 1e-40, inf or nan is a float of the input's width. Other inputs are 0, and EXEC is all ones.
+With -codegen and an LLVM, the function is compiled, and both its IR and its final code are run.
 
-Example:
+Examples:
+  difftest eval case.ll x=1.5 -llvm 22 -codegen O2
   difftest eval case.mir sgpr0=0x12345678`,
-		Flags: []cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			stringFlag("function", "run the function `NAME`, where the file has several"),
 			stringFlag("vectors", "replay the table of measured results in `FILE`"),
+			stringFlag("format", "with -codegen, print a table (default) or json, as `F` says"),
 			cpuFlag(), dialectFlag(),
-		},
+		}, toolFlags(), programFlags()),
 		Action: a.eval,
 	}
 }
@@ -54,6 +57,17 @@ func (a *app) eval(ctx context.Context, cmd *cli.Command) error {
 	config, err := a.config(ctx, cmd)
 	if err != nil {
 		return err
+	}
+	if cmd.IsSet("codegen") || cmd.IsSet("passes") {
+		return a.evalProgram(ctx, cmd, config)
+	}
+	for _, flag := range slices.Concat(toolFlags(), programFlags(), []cli.Flag{stringFlag("format", "")}) {
+		if name := flag.Names()[0]; cmd.IsSet(name) {
+			return fmt.Errorf("-%s goes with -codegen", name)
+		}
+	}
+	if _, err := parseCPUs(config.CPUs.Names(), prog.FoldCPUs); err != nil {
+		return fmt.Errorf("%w, unless -codegen is given", err)
 	}
 	file, err := a.parseFile(cmd.Args().First(), config)
 	if err != nil {
@@ -90,14 +104,7 @@ func chooseFunction(file *syntax.File, name string) (syntax.Entry, error) {
 		}
 		names = append(names, e.Name)
 	}
-	const shown = 8
-	if len(names) > shown {
-		names = append(names[:shown], "...")
-	}
-	if len(names) == 0 {
-		return syntax.Entry{}, fmt.Errorf("%s has no function", file.Name)
-	}
-	return syntax.Entry{}, fmt.Errorf("%s: choose one of its functions with -function: %s", file.Name, strings.Join(names, ", "))
+	return syntax.Entry{}, syntax.ChooseFunction(file.Name, names)
 }
 
 func evalWithZeros(judge *oracle.Judge, e syntax.Entry) ([]result.Value, error) {

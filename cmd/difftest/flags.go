@@ -73,7 +73,7 @@ func toolFlags() []cli.Flag {
 func targetFlags() []cli.Flag { return []cli.Flag{cpuFlag(), passFlag(), dialectFlag()} }
 
 func cpuFlag() cli.Flag {
-	return listFlag("mcpu", "the processors, a `LIST` of "+strings.Join(cpuNames(prog.FoldCPUs), ", "))
+	return listFlag("mcpu", "the processors, a `LIST` of "+strings.Join(prog.FoldCPUs.Names(), ", ")+"; whole programs take every gfx9 to gfx12")
 }
 
 func passFlag() cli.Flag {
@@ -123,7 +123,7 @@ func (a *app) config(ctx context.Context, cmd *cli.Command) (harness.Config, err
 		c.Dialect = prog.NewestRelease
 	}
 	var err error
-	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu")); err != nil {
+	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu"), processorsOf(cmd)); err != nil {
 		return c, err
 	}
 	c.LLVM, err = a.toolchains(ctx, cmd)
@@ -145,26 +145,24 @@ func commaList(cmd *cli.Command, name string) []string {
 	return words
 }
 
-func parseCPUs(names []string) (prog.CPU, error) {
+// processorsOf returns the processors that a command takes: all, if it can judge whole programs.
+func processorsOf(cmd *cli.Command) prog.CPU {
+	if slices.ContainsFunc(cmd.Flags, func(f cli.Flag) bool { return f.Names()[0] == "codegen" }) {
+		return prog.AllCPUs
+	}
+	return prog.FoldCPUs
+}
+
+func parseCPUs(names []string, among prog.CPU) (prog.CPU, error) {
 	var set prog.CPU
 	for _, name := range names {
-		cpu, known := prog.FoldCPUs.Named(name)
+		cpu, known := among.Named(name)
 		if !known {
-			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(cpuNames(prog.FoldCPUs), ", "))
+			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(among.Names(), ", "))
 		}
 		set |= cpu
 	}
 	return set, nil
-}
-
-func cpuNames(set prog.CPU) []string {
-	var names []string
-	for _, cpu := range prog.CPUs() {
-		if set&cpu != 0 {
-			names = append(names, cpu.String())
-		}
-	}
-	return names
 }
 
 // toolchains finds the builds that toolFlags name. An -opt and an -llc of one version make one build.
@@ -201,7 +199,7 @@ func (a *app) toolchains(ctx context.Context, cmd *cli.Command) ([]*llvm.Toolcha
 func settings(c harness.Config) map[string]string {
 	all := map[string]string{}
 	for name, value := range map[string]string{
-		"mcpu": strings.Join(cpuNames(c.CPUs), ","), "pass": strings.Join(c.Passes, ","), "plant": c.Plant,
+		"mcpu": strings.Join(c.CPUs.Names(), ","), "pass": strings.Join(c.Passes, ","), "plant": c.Plant,
 	} {
 		if value != "" {
 			all[name] = value

@@ -34,7 +34,7 @@ func (a *app) ops(_ context.Context, cmd *cli.Command) error {
 	words := cmd.Args().Slice()
 	var rows [][]string
 	grades := map[prog.Evidence]int{}
-	for info := range prog.Ops() {
+	for info := range prog.AllOps() {
 		named := func(word string) bool { return strings.Contains(strings.ToLower(info.Name), strings.ToLower(word)) }
 		if len(words) == 0 || slices.ContainsFunc(words, named) {
 			rows = append(rows, opRow(info))
@@ -65,8 +65,10 @@ func opRow(info *prog.Info) []string {
 		}
 	}
 	cpus := "all"
-	if info.CPUs != prog.FoldCPUs {
-		cpus = strings.Join(cpuNames(info.CPUs), " ")
+	if info.CPUs == 0 {
+		cpus = "whole programs only"
+	} else if info.CPUs != prog.FoldCPUs {
+		cpus = strings.Join(info.CPUs.Names(), " ")
 	}
 	releases := fmt.Sprintf("%d-%d", info.Since, prog.NewestRelease)
 	return []string{info.Name, info.Lang().String(), strings.Join(encodings, " "), cpus, releases, info.Evidence.String()}

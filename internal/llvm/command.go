@@ -68,10 +68,13 @@ func (t *Toolchain) scaled(d time.Duration) time.Duration {
 }
 
 func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, input []byte, l limits) (proc.Result, error) {
+	// Printing fills in defaults, and a verifier prints the function and then each error.
+	return t.start(ctx, t.Tool(lang), args, input, l, 1<<20+12*len(input))
+}
+
+func (t *Toolchain) start(ctx context.Context, path string, args []string, input []byte, l limits, maxOutput int) (proc.Result, error) {
 	out, err := proc.Run(ctx, proc.Command{
-		Path: t.Tool(lang), Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu,
-		// Printing fills in defaults, and a verifier prints the function and then each error.
-		MaxOutput: 1<<20 + 12*len(input),
+		Path: path, Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu, MaxOutput: maxOutput,
 		Env: []string{
 			"LLVM_DISABLE_SYMBOLIZATION=1", // it takes longer than everything else in a crash
 			"LLVM_DISABLE_CRASH_REPORT=1",
@@ -81,7 +84,7 @@ func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, 
 	t.cpu.Add(int64(out.CPU))
 	t.runs.Add(1)
 	if err != nil && ctx.Err() == nil {
-		err = toolErrorf("cannot run %s: %v", t.Tool(lang), innermost(err))
+		err = toolErrorf("cannot run %s: %v", path, innermost(err))
 	}
 	return out, err
 }

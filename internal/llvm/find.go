@@ -35,6 +35,9 @@ type Toolchain struct {
 	cpu     atomic.Int64
 	runs    atomic.Int64
 	startUp atomic.Int64 // the processor time of the last probe
+
+	disassembler found[utility]
+	passNames    found[map[string]string]
 }
 
 // ToolError says that a tool is missing, or is not the tool that it should be.

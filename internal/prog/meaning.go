@@ -36,6 +36,24 @@ const (
 	MeansWriteLane     Meaning = "writelane"
 	MeansBPermute      Meaning = "bpermute"
 
+	MeansNothing        Meaning = "nothing"
+	MeansAssume         Meaning = "assume"
+	MeansAlloca         Meaning = "alloca"
+	MeansElementPointer Meaning = "getelementptr"
+	MeansPhi            Meaning = "phi"
+	MeansCall           Meaning = "call"
+	MeansLoad           Meaning = "load"
+	MeansWorkItemID     Meaning = "workitem.id"
+	MeansGroupID        Meaning = "workgroup.id"
+	MeansWholeWave      Meaning = "wwm"
+	MeansSetInactive    Meaning = "set.inactive"
+	MeansICmp           Meaning = "ir.icmp"
+	MeansFSub           Meaning = "fsub"
+	MeansFDiv           Meaning = "fdiv"
+	MeansFNeg           Meaning = "fneg"
+	MeansRcp            Meaning = "rcp"
+	MeansConvert        Meaning = "convert"
+
 	MeansFreeze         Meaning = "freeze"
 	MeansBitcast        Meaning = "bitcast"
 	MeansExtractValue   Meaning = "extractvalue"
@@ -60,6 +78,10 @@ const (
 	ReachesScratch
 	// ReadsWaveShape: the result depends on the lane's number or on the wave's size.
 	ReadsWaveShape
+	// NegMeansSigned: the neg modifier says how a source is extended.
+	NegMeansSigned
+	// ReadsLaunch: the result says where the work-item runs.
+	ReadsLaunch
 )
 
 var meaningTraits = map[Meaning]MeaningTraits{
@@ -68,6 +90,8 @@ var meaningTraits = map[Meaning]MeaningTraits{
 	"cubeid": PicksCubeFace, "cubesc": PicksCubeFace, "cubetc": PicksCubeFace, "cubema": PicksCubeFace,
 	"scratch_load": ReachesScratch, "scratch_store": ReachesScratch,
 	"mbcnt_lo": ReadsWaveShape, "mbcnt_hi": ReadsWaveShape, "wavefrontsize": ReadsWaveShape,
+	"sudot4": NegMeansSigned, "sudot8": NegMeansSigned,
+	"workitem.id": ReadsLaunch, "workgroup.id": ReadsLaunch, "dispatch.ptr": ReadsLaunch, "implicitarg.ptr": ReadsLaunch,
 }
 
 // Does reports whether the row's meaning has any of the traits.

@@ -85,8 +85,9 @@ type Info struct {
 	// Results and Sources are the operands, in the order of Inst.Defs and Inst.Args.
 	Results, Sources []Slot
 	// Pred is the comparison that a MIR compare makes.
-	Pred     Pred
-	Encs     Enc
+	Pred Pred
+	Encs Enc
+	// CPUs are those of FoldCPUs on which a single fold can hold the opcode.
 	CPUs     CPU
 	Evidence Evidence
 	// Since is the first release that has the opcode.
@@ -159,13 +160,24 @@ func (s Slot) Dwords(t Target) int {
 	if s.Number == LaneMask {
 		return t.MaskDwords()
 	}
+	if s.Packed {
+		return int(s.Bits) / 16
+	}
 	return (int(s.Bits) + 31) / 32
 }
 
 var (
-	table  = number(slices.Concat([]Info{{}}, mirRows(), irRows()))
-	byName = index(table)
+	foldRows = slices.Concat([]Info{{}}, mirRows(), irRows())
+	table    = number(slices.Concat(foldRows, inNoFold(wholeIRRows()), inNoFold(wholeALURows())))
+	byName   = index(table)
 )
+
+func inNoFold(rows []Info) []Info {
+	for i := range rows {
+		rows[i].CPUs = 0
+	}
+	return rows
+}
 
 // Info returns the opcode's row. It must not be changed.
 func (op Op) Info() *Info { return &table[op] }
@@ -175,10 +187,15 @@ func (op Op) String() string { return table[op].Name }
 // OpCount is one more than the largest Op, for arrays indexed by opcode.
 func OpCount() int { return len(table) }
 
-// Ops yields every row.
-func Ops() iter.Seq[*Info] {
+// Ops yields the rows that single folds can hold.
+func Ops() iter.Seq[*Info] { return rowsBelow(len(foldRows)) }
+
+// AllOps also yields those that only whole programs can.
+func AllOps() iter.Seq[*Info] { return rowsBelow(len(table)) }
+
+func rowsBelow(end int) iter.Seq[*Info] {
 	return func(yield func(*Info) bool) {
-		for i := 1; i < len(table); i++ {
+		for i := 1; i < end; i++ {
 			if !yield(&table[i]) {
 				return
 			}
@@ -186,8 +203,16 @@ func Ops() iter.Seq[*Info] {
 	}
 }
 
-// Lookup finds the opcode with that Name.
+// Lookup finds the opcode of Ops with that Name.
 func Lookup(name string) (Op, bool) {
+	if op, ok := byName[name]; ok && int(op) < len(foldRows) {
+		return op, true
+	}
+	return 0, false
+}
+
+// LookupAny finds the opcode of AllOps with that Name.
+func LookupAny(name string) (Op, bool) {
 	op, ok := byName[name]
 	return op, ok
 }

@@ -123,6 +123,14 @@ func (c CPU) Each() iter.Seq[CPU] {
 	}
 }
 
+// Names returns the names of the processors in a set.
+func (c CPU) Names() (names []string) {
+	for cpu := range c.Each() {
+		names = append(names, cpu.String())
+	}
+	return names
+}
+
 // Named returns the processor of the set that has the name.
 func (c CPU) Named(name string) (CPU, bool) {
 	return c.find(func(p *processor) bool { return p.name == name })

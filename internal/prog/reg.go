@@ -15,7 +15,17 @@ const (
 	UnitExec = 126
 	UnitSCC  = 253
 	UnitVGPR = 256
-	Units    = 512
+	Units    = 512 // that a single fold can name
+
+	// The further units of whole programs. An aperture is a pair, whose high word is that of flat pointers into it.
+	UnitFlatScratch     = 130
+	UnitTTMP            = 108
+	UnitSharedAperture  = 232
+	UnitPrivateAperture = 234
+	UnitVCCZ            = 251
+	UnitExecZ           = 252
+	UnitAGPR            = 512
+	AllUnits            = 768
 )
 
 // Reg is a run of physical register units. The zero value is no register.
@@ -33,7 +43,7 @@ func VGPR(n, count int) Reg { return Reg{uint16(UnitVGPR + n), uint8(count)} }
 // SCC returns the scalar condition code.
 func SCC() Reg { return Reg{UnitSCC, 1} }
 
-// IsVector reports whether r is made of VGPRs.
+// IsVector reports whether r is made of VGPRs or of AGPRs.
 func (r Reg) IsVector() bool { return r.First >= UnitVGPR }
 
 // End returns the unit after r's last.

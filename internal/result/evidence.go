@@ -90,3 +90,21 @@ func (in *Inputs) UnmarshalJSON(data []byte) error {
 	}
 	return nil
 }
+
+// Ruling is the oracle's word on a whole program.
+type Ruling struct {
+	Verdict Verdict
+	Evidence
+	// Fault says in a few words how a miscompile shows, such as "a wrong value" or "a missing wait".
+	Fault string
+	// Tried is how many inputs were tried, the failing one included.
+	Tried int
+	// Notes say what the verdict does not cover: inputs that were dropped, and blocks that no lane reached.
+	Notes []string
+}
+
+// Sides holds what the two machines give on one input, by name: "return", or a place in a buffer.
+type Sides struct {
+	IR      Inputs `json:"ir"`
+	Machine Inputs `json:"machine"`
+}

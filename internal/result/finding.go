@@ -46,6 +46,9 @@ type Finding struct {
 	// Aliases are the ids that its cases had until triage took a second look, sorted. They are left out if all had ID.
 	Aliases []string `json:"aliases,omitempty"`
 
+	// Codegen is set for a finding of the whole back end: its level, such as "O2", or "given" for code from elsewhere.
+	Codegen string `json:"codegen,omitempty"`
+
 	Title    string `json:"title,omitempty"`    // the cause, in a few words
 	Language string `json:"language,omitempty"` // "ir" or "mir"
 	Family   string `json:"family,omitempty"`
@@ -63,6 +66,9 @@ type Finding struct {
 	Command string `json:"command,omitempty"`
 	// SubjectArgs are the flags that select the subject in `difftest check`: {"-llvm", "22"} or {"-plant", "live-scc"}.
 	SubjectArgs []string `json:"subject_args,omitempty"`
+
+	// BuildArgs are, for a whole program, the flags that compile and launch it in the same way without its RUN line.
+	BuildArgs []string `json:"build_args,omitempty"`
 
 	// BySubject is the verdict on Before under each subject that it was tried on, by Subject.Name.
 	BySubject map[string]Verdict `json:"by_subject,omitempty"`

@@ -47,6 +47,8 @@ type Function struct {
 	Verdict Verdict `json:"verdict"`
 	Pass    string  `json:"pass,omitempty"`
 	CPU     string  `json:"cpu,omitempty"`
+	Codegen string  `json:"codegen,omitempty"` // as in a finding
+	Note    string  `json:"note,omitempty"`    // what the verdict on a whole program does not cover
 	Reason  string  `json:"reason,omitempty"`  // for unsupported and undecided; Line is then the line at fault
 	Finding string  `json:"finding,omitempty"` // the finding's ID, if there is one
 }
@@ -68,8 +70,8 @@ func (s *Subject) Merge(other Subject) {
 	}
 	s.Functions = append(s.Functions, other.Functions...)
 	slices.SortFunc(s.Functions, func(a, b Function) int {
-		return cmp.Or(a.compare(b.Location), cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.CPU, b.CPU),
-			cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Finding, b.Finding))
+		return cmp.Or(a.compare(b.Location), cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.CPU, b.CPU), cmp.Compare(a.Codegen, b.Codegen),
+			cmp.Compare(a.Verdict, b.Verdict), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Finding, b.Finding), cmp.Compare(a.Note, b.Note))
 	})
 }
 

@@ -200,3 +200,15 @@ func lineLanguage(line []byte) (lang prog.Lang, sure bool) {
 	}
 	return prog.IR, false
 }
+
+// ChooseFunction returns the error for a file of which one function is needed, and none was named or found.
+func ChooseFunction(file string, names []string) error {
+	const shown = 8
+	if len(names) > shown {
+		names = append(names[:shown:shown], "...")
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("%s has no function", file)
+	}
+	return fmt.Errorf("%s: choose one of its functions with -function: %s", file, strings.Join(names, ", "))
+}

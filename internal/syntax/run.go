@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -71,65 +72,98 @@ func (file *File) mainRun() Run {
 }
 
 func readRuns(text []byte) []Run {
-	if !bytes.Contains(text, []byte("RUN:")) {
-		return nil
-	}
-	var (
-		runs          []Run
-		seen          = map[Run]bool{}
-		command       []byte
-		number, first int
-	)
-	for line := range bytes.Lines(text) {
-		number++
-		rest, isRun := bytes.CutPrefix(bytes.TrimLeft(line, ";# \t"), []byte("RUN:"))
-		if !isRun {
-			continue
-		}
-		if len(command) == 0 {
-			first = number
-		}
-		rest, continued := bytes.CutSuffix(bytes.TrimSpace(rest), []byte(`\`))
-		if command = append(append(command, rest...), ' '); continued {
-			continue
-		}
-		for _, r := range parseCommand(string(command)) {
-			if !seen[r] {
-				seen[r] = true
-				r.Line = first
+	var runs []Run
+	seen := map[Run]bool{}
+	for line, command := range commands(text) {
+		for s := range stages(command) {
+			if r := s.run(); !seen[r] {
+				seen[r], r.Line = true, line
 				runs = append(runs, r)
 			}
 		}
-		command = command[:0]
 	}
 	return runs
 }
 
-// parseCommand finds the runs in a shell pipeline. No value that matters holds a
-// blank, so quotes are only dropped.
-func parseCommand(command string) []Run {
-	command = strings.ReplaceAll(strings.ReplaceAll(command, `"`, ""), "'", "")
-	var runs []Run
-	for stage := range strings.FieldsFuncSeq(command, func(r rune) bool { return r == '|' || r == '&' }) {
-		words := strings.Fields(stage)
-		at := slices.IndexFunc(words, func(w string) bool { return toolNamed(w) != "" })
-		if at < 0 {
-			continue
+// commands yields the RUN lines, joined where they continue, each with its first line's number.
+func commands(text []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if !bytes.Contains(text, []byte("RUN:")) {
+			return
 		}
-		r := Run{Tool: toolNamed(words[at])}
-		for i := at + 1; i < len(words); i++ {
-			if words[i][0] != '-' {
+		var command []byte
+		var number, first int
+		for line := range bytes.Lines(text) {
+			number++
+			rest, isRun := bytes.CutPrefix(bytes.TrimLeft(line, ";# \t"), []byte("RUN:"))
+			if !isRun {
 				continue
 			}
-			name, value, joined := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
-			if !joined && i+1 < len(words) {
-				value = words[i+1]
+			if len(command) == 0 {
+				first = number
 			}
-			r.option(name, value)
+			rest, continued := bytes.CutSuffix(bytes.TrimSpace(rest), []byte(`\`))
+			if command = append(append(command, rest...), ' '); continued {
+				continue
+			}
+			if !yield(first, string(command)) {
+				return
+			}
+			command = command[:0]
 		}
-		runs = append(runs, r)
 	}
-	return runs
+}
+
+// stage is one run of opt or llc in a shell pipeline.
+type stage struct {
+	tool     string
+	words    []string // those after the tool
+	mustFail bool     // it stands after lit's `not`
+}
+
+// stages finds the runs in a command. No value that matters holds a blank, so quotes are only dropped.
+func stages(command string) iter.Seq[stage] {
+	return func(yield func(stage) bool) {
+		unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(command)
+		for part := range strings.FieldsFuncSeq(unquoted, func(r rune) bool { return r == '|' || r == '&' }) {
+			words := strings.Fields(part)
+			at := slices.IndexFunc(words, func(w string) bool { return toolNamed(w) != "" })
+			if at >= 0 && !yield(stage{toolNamed(words[at]), words[at+1:], slices.Contains(words[:at], "not")}) {
+				return
+			}
+		}
+	}
+}
+
+// takeValues are the options whose value may be the next word.
+var takeValues = strings.Fields("mcpu mtriple march mattr run-pass passes p o O filetype stop-after stop-before start-after start-before " +
+	"denormal-fp-math denormal-fp-math-f32 fp-contract global-isel-abort amdhsa-code-object-version")
+
+// options yields each option's name and value.
+func (s stage) options() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for i := 0; i < len(s.words); i++ {
+			if s.words[i][0] != '-' || s.words[i] == "-" {
+				continue
+			}
+			name, value, joined := strings.Cut(strings.TrimLeft(s.words[i], "-"), "=")
+			if !joined && i+1 < len(s.words) && slices.Contains(takeValues, name) {
+				i++
+				value = s.words[i]
+			}
+			if !yield(name, value) {
+				return
+			}
+		}
+	}
+}
+
+func (s stage) run() Run {
+	r := Run{Tool: s.tool}
+	for name, value := range s.options() {
+		r.option(name, value)
+	}
+	return r
 }
 
 // toolNamed returns "opt" for opt, opt-22 or bin/opt, and the same for llc.

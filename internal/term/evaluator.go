@@ -121,6 +121,17 @@ func (e *Evaluator) Run() {
 	e.run++
 }
 
+// RunFirst is Run for slot 0 alone, with no term that reads other lanes. A Run after it needs every
+// variable Set anew.
+func (e *Evaluator) RunFirst() {
+	values := e.values
+	for at := range e.steps {
+		if s := &e.steps[at]; s.a != 0 {
+			values[at][0] = s.apply(values[s.a][0], values[s.b][0], values[s.c][0])
+		}
+	}
+}
+
 // Value returns the column of a planned term, as of the last Run.
 func (e *Evaluator) Value(t Term) *Column { return &e.values[e.planned(t)] }
 

@@ -20,13 +20,29 @@ type Round struct {
 	// Flush replaces a result by the zero of its sign if, rounded to full precision with an
 	// unbounded exponent, it is below the smallest normal. Operands are never flushed.
 	Flush bool
+	// Shift scales the exact result of an FMA first. Proofs cannot express it.
+	Shift Shift
 }
 
-const flushBit = 8
+// Shift is a factor of two to the power of twice the format's width, or its inverse.
+type Shift uint8
 
-func (r Round) pack() uint8 { return uint8(r.Mode) | uint8(bit(r.Flush))*flushBit }
+// The shifts.
+const (
+	NoShift Shift = iota
+	ShiftUp
+	ShiftDown
+)
 
-func unpackRound(p uint8) Round { return Round{Rounding(p &^ flushBit), p&flushBit != 0} }
+const flushBit, shiftBit = 8, 16
+
+func (r Round) pack() uint8 {
+	return uint8(r.Mode) | uint8(bit(r.Flush))*flushBit | uint8(r.Shift)*shiftBit
+}
+
+func unpackRound(p uint8) Round {
+	return Round{Rounding(p % flushBit), p&flushBit != 0, Shift(p / shiftBit)}
+}
 
 // ApproxFn is a function that hardware only approximates.
 type ApproxFn uint8

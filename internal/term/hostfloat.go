@@ -4,7 +4,7 @@ import "math"
 
 func (op operation) floatColumns(out, a, b, c *Column) {
 	r := unpackRound(op.param)
-	if r.Mode == NearestEven && op.hostColumns(out, a, b, c) {
+	if r.Mode == NearestEven && r.Shift == NoShift && op.hostColumns(out, a, b, c) {
 		op.finishHostColumns(out, a, b, c)
 		return
 	}
@@ -42,10 +42,24 @@ func (op operation) hostColumns(out, a, b, c *Column) bool {
 		for i := range out {
 			out[i] = math.Float64bits(math.FMA(host64(a[i]), host64(b[i]), host64(c[i])))
 		}
+	case op.kind == KindFMA:
+		for i := range out {
+			out[i] = hostFMA32(a[i], b[i], c[i])
+		}
 	default:
 		return false
 	}
 	return true
+}
+
+// hostFMA32 rounds twice, which is right unless the first rounding may have made a tie.
+func hostFMA32(a, b, c uint64) uint64 {
+	const dropped, smallestNormal = 52 - 23, 0x1p-126
+	sum := math.FMA(float64(host32(a)), float64(host32(b)), float64(host32(c)))
+	if math.Float64bits(sum)&ones(dropped) == 1<<(dropped-1) || sum != 0 && math.Abs(sum) < smallestNormal {
+		return single.fma(a, b, c, Round{})
+	}
+	return bits32(float32(sum))
 }
 
 // finishHostColumns makes the host's NaNs canonical, and flushes.

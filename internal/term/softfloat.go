@@ -68,6 +68,9 @@ func (f *format) round(sign, mant uint64, exp int, r Round) uint64 {
 	zeros := bits.LeadingZeros64(mant)
 	mant <<= zeros & 63
 	exp += 63 - zeros
+	if r.Shift != NoShift {
+		exp += [...]int{ShiftUp: 2, ShiftDown: -2}[r.Shift] * bits.Len64(f.sign)
+	}
 	drop := 63 - f.fraction
 	if exp < f.minExp {
 		if !r.Flush {

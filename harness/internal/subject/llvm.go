@@ -70,6 +70,9 @@ var verdicts = [...]result.Verdict{
 	llvm.Invalid: result.Invalid, llvm.Crashed: result.Crash, llvm.TimedOut: result.Timeout,
 }
 
+// VerdictOf returns the verdict on a case for which a tool gave no output to judge.
+func VerdictOf(status llvm.Status) result.Verdict { return verdicts[status] }
+
 func outputs(cases []*prog.Func, results []llvm.Result) []Output {
 	outs := make([]Output, len(results))
 	for i, r := range results {

@@ -123,19 +123,25 @@ func (a *attributes) apply(f *prog.Func, fallback prog.Target) (unsupported stri
 		return "wave32 on " + f.Target.CPU.String()
 	}
 	f.Strict = a.strict
-	f.Mode = prog.Mode{
-		IEEE:      a.ieee == "true" || a.ieee == "" && !isShader(f.CallConv),
+	f.Mode, unsupported = a.mode(f.CallConv)
+	return unsupported
+}
+
+// mode returns the FP mode of a function, or what is not modelled.
+func (a *attributes) mode(callConv string) (mode prog.Mode, unsupported string) {
+	mode = prog.Mode{
+		IEEE:      a.ieee == "true" || a.ieee == "" && !isShader(callConv),
 		DX10Clamp: a.dx10Clamp == "true" || a.dx10Clamp == "",
 		Assume:    a.assume,
 	}
 	var known bool
-	if f.Mode.F16F64, known = parseDenormals(a.denormal); !known {
-		return "the denormal mode " + shorten(a.denormal)
+	if mode.F16F64, known = parseDenormals(a.denormal); !known {
+		return mode, "the denormal mode " + shorten(a.denormal)
 	}
-	if f.Mode.F32, known = parseDenormals(cmp.Or(a.denormalF32, a.denormal)); !known {
-		return "the denormal mode " + shorten(a.denormalF32)
+	if mode.F32, known = parseDenormals(cmp.Or(a.denormalF32, a.denormal)); !known {
+		return mode, "the denormal mode " + shorten(a.denormalF32)
 	}
-	return ""
+	return mode, ""
 }
 
 func (a *attributes) namesCPU() bool { return a.cpu != "" && a.cpu != "generic" }
@@ -179,37 +185,46 @@ func (r *reader) result() (v prog.Value, callConv string) {
 
 // valueAttributes reads the attributes of a parameter, an argument or a result.
 func (r *reader) valueAttributes(a *prog.Attrs) {
-	for r.tok.kind == word || r.tok.kind == quoted {
-		if r.accept(quoted) {
-			if r.accept('=') {
-				r.take(quoted, "a string")
-			}
-			continue
-		}
-		switch r.tok.text {
-		case "noundef":
-			a.NoUndef = true
-			r.next()
-		case "inreg":
-			a.InReg = true
-			r.next()
-		case "nofpclass":
-			a.NoFPClass = r.classes()
-		case "range":
-			a.Lo, a.Hi = r.valueRange()
-		case "align":
-			r.next()
-			r.skip()
-		case "signext", "zeroext", "noext", "immarg", "returned", "nonnull", "noalias", "nocapture", "captures", "nofree", "nest",
-			"readonly", "readnone", "writeonly", "writable", "dereferenceable", "dereferenceable_or_null", "initializes",
-			"byval", "byref", "sret", "inalloca", "preallocated", "elementtype", "alignstack", "allocalign", "allocptr",
-			"dead_on_unwind", "dead_on_return", "swiftself", "swiftasync", "swifterror":
-			r.next()
-			r.skipArguments()
-		default:
-			return
-		}
+	for more := true; more; {
+		more = r.valueAttribute(a)
 	}
+}
+
+// valueAttribute reads one such attribute, if one stands here.
+func (r *reader) valueAttribute(a *prog.Attrs) bool {
+	if r.accept(quoted) {
+		if r.accept('=') {
+			r.take(quoted, "a string")
+		}
+		return true
+	}
+	if r.tok.kind != word {
+		return false
+	}
+	switch r.tok.text {
+	case "noundef":
+		a.NoUndef = true
+		r.next()
+	case "inreg":
+		a.InReg = true
+		r.next()
+	case "nofpclass":
+		a.NoFPClass = r.classes()
+	case "range":
+		a.Lo, a.Hi = r.valueRange()
+	case "align":
+		r.next()
+		r.skip()
+	case "signext", "zeroext", "noext", "immarg", "returned", "nonnull", "noalias", "nocapture", "captures", "nofree", "nest",
+		"readonly", "readnone", "writeonly", "writable", "dereferenceable", "dereferenceable_or_null", "initializes",
+		"byval", "byref", "sret", "inalloca", "preallocated", "elementtype", "alignstack", "allocalign", "allocptr",
+		"dead_on_unwind", "dead_on_return", "swiftself", "swiftasync", "swifterror":
+		r.next()
+		r.skipArguments()
+	default:
+		return false
+	}
+	return true
 }
 
 func (r *reader) classes() (mask uint16) {

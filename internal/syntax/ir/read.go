@@ -1,5 +1,5 @@
-// Package ir reads and prints straight-line LLVM IR. It reads every release's
-// spelling, and prints for the release that it is told.
+// Package ir reads and prints straight-line LLVM IR, and reads whole modules. It
+// reads every release's spelling, and prints for the release that it is told.
 package ir
 
 import (
@@ -57,20 +57,23 @@ func readModule(name string, text []byte, opts source.Options) (r *reader, err e
 		groups: map[string]*attributes{}, nodes: map[string]node{}, symbols: map[string]symbol{}, intrinsics: map[string]prog.Op{},
 	}
 	r.src, r.tok.line = string(text), 1
-	defer func() {
-		switch trouble := recover().(type) {
-		case nil:
-		case syntaxError:
-			err = source.ErrorAt(name, text, trouble.offset, trouble.message)
-		default:
-			panic(trouble)
-		}
-	}()
+	defer catchSyntaxError(name, text, &err)
 	for r.next(); r.tok.kind != eof; {
 		r.entity()
 	}
 	r.link()
 	return r, nil
+}
+
+// catchSyntaxError is deferred, and turns the scanner's panic into an error.
+func catchSyntaxError(name string, text []byte, err *error) {
+	switch trouble := recover().(type) {
+	case nil:
+	case syntaxError:
+		*err = source.ErrorAt(name, text, trouble.offset, trouble.message)
+	default:
+		panic(trouble)
+	}
 }
 
 func (r *reader) entity() {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/mir"
 )
 

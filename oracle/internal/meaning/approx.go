@@ -17,6 +17,11 @@ func approximateSemantics() semanticTable {
 		"sin":        periodic(term.SinTurns),
 		"cos":        periodic(term.CosTurns),
 		"trig_preop": trigPreop,
+		"rsq_clamp": func(s *state) term.Term {
+			d := bounded(term.Rsq)(s)
+			limit := infinity(d).Sub(d.K(1))
+			return number(largest, number(smallest, d, limit), negate(limit))
+		},
 	}
 }
 
@@ -29,6 +34,9 @@ func bounded(fn term.ApproxFn) semantic {
 		s.flushAlways = s.width == 32
 		a := s.input(0)
 		d := a.Approx(fn)
+		if s.RcpAway && fn == term.Rcp && s.width == 32 {
+			d = powerOfTwo(a, 0).FDiv(magnitude(a), term.Round{Mode: term.Up}).Or(signedZero(a))
+		}
 		if s.Open {
 			d = s.withinBound(d, isOrdinary(a).And(isOrdinary(d)))
 		}

@@ -11,6 +11,7 @@ func bitSemantics() semanticTable {
 		"and_or": ternary(func(a, b, c term.Term) term.Term { return a.And(b).Or(c) }),
 		"or3":    ternary(func(a, b, c term.Term) term.Term { return a.Or(b).Or(c) }),
 		"xor3":   ternary(func(a, b, c term.Term) term.Term { return a.Xor(b).Xor(c) }),
+		"bitop3": lookUpBits,
 		"bfi":    ternary(func(a, b, c term.Term) term.Term { return a.And(b).Or(a.Not().And(c)) }),
 
 		"shl":       binary(shl),
@@ -23,16 +24,17 @@ func bitSemantics() semanticTable {
 		"alignbyte": ternary(func(a, b, c term.Term) term.Term { return align(a, b, shiftLeft(c, 3)) }),
 		"perm":      ternary(permuteBytes),
 
-		"bfm":     func(s *state) term.Term { return shl(lowMask(amount(s.src[0], s.width)), s.src[1]) },
-		"bfe":     vectorField,
-		"ubfe":    func(s *state) term.Term { s.signed = false; return vectorField(s) },
-		"s_bfe":   scalarField,
-		"sext8":   unary(func(a term.Term) term.Term { return a.Trunc(8).SExt(32) }),
-		"sext16":  unary(func(a term.Term) term.Term { return a.Trunc(16).SExt(32) }),
-		"pack_ll": pack(0, 0),
-		"pack_lh": pack(0, 16),
-		"pack_hl": pack(16, 0),
-		"pack_hh": pack(16, 16),
+		"bfm":         func(s *state) term.Term { return shl(lowMask(amount(s.src[0], s.width)), s.src[1]) },
+		"bfe":         vectorField,
+		"ubfe":        func(s *state) term.Term { s.signed = false; return vectorField(s) },
+		"s_bfe":       scalarField,
+		"sext8":       unary(func(a term.Term) term.Term { return a.Trunc(8).SExt(32) }),
+		"sext16":      unary(func(a term.Term) term.Term { return a.Trunc(16).SExt(32) }),
+		"pack_ll":     pack(0, 0),
+		"pack_lh":     pack(0, 16),
+		"pack_hl":     pack(16, 0),
+		"pack_hh":     pack(16, 16),
+		"pack_dwords": binary(func(a, b term.Term) term.Term { return b.Trunc(32).Concat(a.Trunc(32)) }),
 
 		"bitset0": binary(func(a, old term.Term) term.Term { return old.And(shl(old.K(1), a).Not()) }),
 		"bitset1": binary(func(a, old term.Term) term.Term { return old.Or(shl(old.K(1), a)) }),
@@ -74,6 +76,22 @@ func logicOps() map[prog.Meaning]func(a, b term.Term) term.Term {
 		"orn1":  func(a, b term.Term) term.Term { return a.Not().Or(b) },
 		"orn2":  func(a, b term.Term) term.Term { return a.Or(b.Not()) },
 	}
+}
+
+// Each bit of D is bit 4 S0 + 2 S1 + S2 of the table S3.
+func lookUpBits(s *state) term.Term {
+	d := s.src[0].K(0)
+	for row := range 8 {
+		matches := s.src[3].Bit(row).SExt(d.Width())
+		for i, x := range s.src[:3] {
+			if row&(4>>i) == 0 {
+				x = x.Not()
+			}
+			matches = matches.And(x)
+		}
+		d = d.Or(matches)
+	}
+	return d
 }
 
 // amount returns x modulo a power-of-two width, as a term of that width.

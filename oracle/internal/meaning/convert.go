@@ -13,12 +13,22 @@ func conversionSemantics() semanticTable {
 			s.signed = false
 			return convert(s)
 		},
-		"ir.fptosi": toInteger(term.Term.FloatToSInt, term.Term.SIntToFloat),
-		"ir.fptoui": toInteger(term.Term.FloatToUInt, term.Term.UIntToFloat),
-		"ubyte0":    byteToFloat(0),
-		"ubyte1":    byteToFloat(1),
-		"ubyte2":    byteToFloat(2),
-		"ubyte3":    byteToFloat(3),
+		"ir.fptosi":      toInteger(term.Term.FloatToSInt, term.Term.SIntToFloat),
+		"ir.fptoui":      toInteger(term.Term.FloatToUInt, term.Term.UIntToFloat),
+		"ir.fptosi.sat":  func(s *state) term.Term { return s.src[0].FloatToSInt(s.width) },
+		"ir.fptoui.sat":  func(s *state) term.Term { return s.src[0].FloatToUInt(s.width) },
+		"ir.lround":      roundToInteger(term.NearestAway),
+		"ir.lrint":       roundToInteger(term.NearestEven),
+		"floor_to_int":   func(s *state) term.Term { return s.input(0).FRoundInt(term.Down).FloatToSInt(32) },
+		"half_up_to_int": halfUpToInteger,
+		"convert_high": func(s *state) term.Term {
+			return s.convertFloat(s.flushInput(s.src[0].Extract(16, 16)), 32, term.NearestEven)
+		},
+		"pack_nearest": halves(func(s *state, x term.Term) term.Term { return s.convertFloat(s.flushInput(x), 16, term.NearestEven) }),
+		"ubyte0":       byteToFloat(0),
+		"ubyte1":       byteToFloat(1),
+		"ubyte2":       byteToFloat(2),
+		"ubyte3":       byteToFloat(3),
 		"cvt_off": unary(func(a term.Term) term.Term {
 			return a.Trunc(4).SIntToFloat(32, term.Round{}).FScale(a.K(4).Neg(), term.Round{})
 		}),
@@ -70,6 +80,24 @@ func toInteger(convert func(term.Term, int) term.Term, back func(term.Term, int,
 		s.poison = compareFloats(prog.Equal, again, a.FRoundInt(term.TowardZero)).Not()
 		return d
 	}
+}
+
+// A result that does not fit is unspecified, and poison stands for that.
+func roundToInteger(direction term.Rounding) semantic {
+	return func(s *state) term.Term {
+		s.src[0] = s.src[0].FRoundInt(direction)
+		return toInteger(term.Term.FloatToSInt, term.Term.SIntToFloat)(s)
+	}
+}
+
+// D = floor(S0 + 0.5).
+func halfUpToInteger(s *state) term.Term {
+	a := s.input(0)
+	with := func(direction term.Rounding) term.Term {
+		return a.FAdd(powerOfTwo(a, -1), term.Round{Mode: direction}).FRoundInt(term.Down).FloatToSInt(32)
+	}
+	s.doubt(with(term.Down).Ne(with(term.NearestEven)), "whether cvt_rpi rounds its sum")
+	return with(term.Down)
 }
 
 func byteToFloat(i int) semantic {

@@ -31,12 +31,20 @@ func integerSemantics() semanticTable {
 		"mul24":    func(s *state) term.Term { return s.accumulate(s.product(24)) },
 		"mul_hi24": func(s *state) term.Term { return s.product(24).Extract(32, 32) },
 		"mad":      func(s *state) term.Term { return s.accumulate(s.product(s.width)) },
+		"mad16":    func(s *state) term.Term { return s.accumulate(s.product(16)) },
 		"mad64":    mad64,
+		"extend":   func(s *state) term.Term { return s.extend(s.src[0], s.width) },
+		"lshl_add64": func(s *state) term.Term {
+			by := amount(s.src[1], 8).ZExt(64)
+			return s.src[0].Shl(by.ULe(by.K(4)).Select(by, by.K(0))).Add(s.src[2])
+		},
 
-		"min":  minimum,
-		"max":  maximum,
-		"min3": func(s *state) term.Term { return s.lesser(s.lesser(s.src[0], s.src[1]), s.src[2]) },
-		"max3": func(s *state) term.Term { return s.greater(s.greater(s.src[0], s.src[1]), s.src[2]) },
+		"min":    minimum,
+		"max":    maximum,
+		"min3":   func(s *state) term.Term { return s.lesser(s.lesser(s.src[0], s.src[1]), s.src[2]) },
+		"max3":   func(s *state) term.Term { return s.greater(s.greater(s.src[0], s.src[1]), s.src[2]) },
+		"minmax": func(s *state) term.Term { return s.greater(s.lesser(s.src[0], s.src[1]), s.src[2]) },
+		"maxmin": func(s *state) term.Term { return s.lesser(s.greater(s.src[0], s.src[1]), s.src[2]) },
 		"med3": func(s *state) term.Term {
 			a, b, c := s.src[0], s.src[1], s.src[2]
 			return s.greater(s.lesser(a, b), s.lesser(s.greater(a, b), c))

@@ -57,6 +57,16 @@ func irIntegerSemantics() semanticTable {
 		"ir.ssub.sat": saturating(term.Term.Sub, subOverflows),
 		"ir.usub.sat": binary(func(a, b term.Term) term.Term { return a.ULt(b).Select(a.K(0), a.Sub(b)) }),
 
+		"ir.sshl.sat": shifting(saturating(term.Term.Shl, shlOverflows)),
+		"ir.ushl.sat": shifting(unsigned(saturating(term.Term.Shl, shlOverflows))),
+
+		"atomic.xchg":     binary(func(_, x term.Term) term.Term { return x }),
+		"atomic.cmpxchg":  ternary(func(old, wanted, x term.Term) term.Term { return old.Eq(wanted).Select(x, old) }),
+		"atomic.nand":     binary(func(old, x term.Term) term.Term { return old.And(x).Not() }),
+		"atomic.inc":      binary(func(old, x term.Term) term.Term { return old.ULt(x).Select(old.Add(x.K(1)), x.K(0)) }),
+		"atomic.dec":      binary(func(old, x term.Term) term.Term { return old.IsZero().Or(x.ULt(old)).Select(x, old.Sub(x.K(1))) }),
+		"atomic.cond_sub": binary(func(old, x term.Term) term.Term { return old.ULt(x).Select(old, old.Sub(x)) }),
+
 		"ir.sadd.overflow": withOverflow(term.Term.Add, addOverflows),
 		"ir.uadd.overflow": unsigned(withOverflow(term.Term.Add, addOverflows)),
 		"ir.ssub.overflow": withOverflow(term.Term.Sub, subOverflows),

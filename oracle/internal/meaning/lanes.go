@@ -17,6 +17,7 @@ func laneSemantics() semanticTable {
 
 		"ballot":   func(s *state) term.Term { return resize(s.ballot(s.src[0]), s.width, false) },
 		"wave_cmp": waveCompare,
+		"lane_bit": func(s *state) term.Term { return s.src[0].LaneBit() },
 		"wqm_vote": func(s *state) term.Term { return wholeQuads(s.ballot(s.src[0])).LaneBit() },
 
 		"readfirstlane": func(s *state) term.Term { return s.firstLane(s.src[0]) },

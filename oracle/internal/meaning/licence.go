@@ -12,9 +12,10 @@ const (
 	DenormalInput
 	FastMath
 	Approx
+	AtomicOrder
 )
 
-var licenceNames = [...]string{"nan-bits", "snan", "minmax-zero", "denormal-output", "denormal-input", "fast-math", "approx"}
+var licenceNames = [...]string{"nan-bits", "snan", "minmax-zero", "denormal-output", "denormal-input", "fast-math", "approx", "atomic-order"}
 
 // Names returns the names of the licences in the set.
 func (l Licences) Names() []string {
@@ -29,7 +30,7 @@ func (l Licences) Names() []string {
 
 // Boldest returns the name of the licence in the set that a reader would least expect.
 func (l Licences) Boldest() string {
-	for _, one := range [...]Licences{DenormalInput, FastMath, Approx, DenormalOutput, MinMaxZero, SNaN, NaNBits} {
+	for _, one := range [...]Licences{DenormalInput, AtomicOrder, FastMath, Approx, DenormalOutput, MinMaxZero, SNaN, NaNBits} {
 		if l&one != 0 {
 			return one.Names()[0]
 		}

@@ -15,19 +15,22 @@ const (
 func addMinMaxSemantics(table semanticTable) {
 	for name, which := range map[prog.Meaning]extreme{"min": smallest, "max": largest} {
 		table["f"+name] = func(s *state) term.Term { return s.pickOf(which, s.input(0), s.input(1)) }
-		table["f"+name+"3"] = pickTwice(which, which)
+		table["f"+name+"3"] = pickTwice((*state).pickOf, which, which)
 		table[name+"num"] = func(s *state) term.Term { return s.minMaxNum(which) }
 		table[name+"imum"] = func(s *state) term.Term {
 			a, b := s.pickedSources()
-			return s.otherNaNs(s.firstNaN(ordered(which, a, b), a, b), a, b)
+			return s.extremum(which, a, b)
 		}
+		table[name+"imum3"] = pickTwice((*state).extremum, which, which)
 		table[name+"imumnum"] = func(s *state) term.Term {
 			a, b := s.pickedSources()
 			return s.otherNaNs(isNaN(a).And(isNaN(b)).Select(quiet(a), number(which, a, b)), a, b)
 		}
 	}
-	table["fminmax"] = pickTwice(smallest, largest)
-	table["fmaxmin"] = pickTwice(largest, smallest)
+	table["fminmax"] = pickTwice((*state).pickOf, smallest, largest)
+	table["fmaxmin"] = pickTwice((*state).pickOf, largest, smallest)
+	table["minimummaximum"] = pickTwice((*state).extremum, smallest, largest)
+	table["maximumminimum"] = pickTwice((*state).extremum, largest, smallest)
 	table["fmed3"] = median
 }
 
@@ -44,10 +47,12 @@ func number(which extreme, a, b term.Term) term.Term {
 	return isNaN(b).Select(a, isNaN(a).Select(b, ordered(which, a, b)))
 }
 
-// pickOf is V_MIN or V_MAX. In IEEE mode a signalling NaN wins, and is quieted.
+// pickOf is V_MIN or V_MAX. In IEEE mode a signalling NaN wins, and is quieted; where there is no such mode, a number wins.
 func (s *state) pickOf(which extreme, a, b term.Term) term.Term {
 	d := number(which, a, b)
-	if s.f.Mode.IEEE {
+	if s.f.Target.Has(prog.NoIEEEMode) {
+		d = isNaN(d).Select(quiet(d), d)
+	} else if s.f.Mode.IEEE {
 		for _, x := range [...]term.Term{b, a} {
 			signals := isSignalling(x)
 			d = signals.And(s.licensed(SNaN, signals).Not()).Select(quiet(x), d)
@@ -56,8 +61,13 @@ func (s *state) pickOf(which extreme, a, b term.Term) term.Term {
 	return s.otherNaNs(d, a, b)
 }
 
-func pickTwice(first, second extreme) semantic {
-	return func(s *state) term.Term { return s.pickOf(second, s.pickOf(first, s.input(0), s.input(1)), s.input(2)) }
+// extremum is IEEE's minimum or maximum, in which any NaN wins.
+func (s *state) extremum(which extreme, a, b term.Term) term.Term {
+	return s.otherNaNs(s.firstNaN(ordered(which, a, b), a, b), a, b)
+}
+
+func pickTwice(pick func(*state, extreme, term.Term, term.Term) term.Term, first, second extreme) semantic {
+	return func(s *state) term.Term { return pick(s, second, pick(s, first, s.input(0), s.input(1)), s.input(2)) }
 }
 
 // With a NaN among the sources, med3 is min3.

@@ -101,12 +101,11 @@ func (r *Run) runPacked(in *prog.Inst) {
 	for i := range s.info.Sources {
 		words[i] = s.raw(i)
 	}
-	for half, mods := range [2]struct{ high, neg prog.Mods }{{prog.OpSel, prog.Neg}, {prog.OpSelHi, prog.NegHi}} {
+	for half := range halves {
 		s = r.begin(in)
-		s.width, s.floatResult = 16, s.info.Results[0].IsFloat()
+		s.width, s.floatResult = int(s.info.Results[0].Bits), s.info.Results[0].IsFloat()
 		for i, slot := range s.info.Sources {
-			o := in.Args[i]
-			s.push(s.signModified(pickHalf(words[i], o.Mods&mods.high != 0), slot, false, o.Mods&mods.neg != 0), slot.IsFloat())
+			s.push(s.packedHalf(words[i], i, half), slot.IsFloat())
 		}
 		halves[half] = s.finish()
 	}

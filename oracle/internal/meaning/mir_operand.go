@@ -30,6 +30,10 @@ func (s *state) source(i int) term.Term {
 		return x.LaneBit()
 	case slot.Role == prog.Constant && !slot.IsFloat():
 		return x
+	case slot.Packed:
+		return s.packedHalf(x, i, 1).Concat(s.packedHalf(x, i, 0))
+	case s.info.Does(prog.NegMeansSigned):
+		return x
 	case o.Sel != prog.Dword:
 		x = resize(x.Extract(o.Sel.Field()), 32, o.Mods&prog.Sext != 0)
 	}
@@ -41,10 +45,18 @@ func (s *state) source(i int) term.Term {
 }
 
 func pickHalf(x term.Term, high bool) term.Term {
+	half := x.Width() / 2
 	if high {
-		return x.Extract(16, 16)
+		return x.Extract(half, half)
 	}
-	return x.Trunc(16)
+	return x.Trunc(half)
+}
+
+// packedHalf returns what packed source i, whose bits are x, gives to the low or the high result.
+func (s *state) packedHalf(x term.Term, i, half int) term.Term {
+	mods := s.in.Args[i].Mods
+	high, neg := mods&[...]prog.Mods{prog.OpSel, prog.OpSelHi}[half], mods&[...]prog.Mods{prog.Neg, prog.NegHi}[half]
+	return s.signModified(pickHalf(x, high != 0), s.info.Sources[i], false, neg != 0)
 }
 
 func (s *state) signModified(x term.Term, slot prog.Slot, abs, neg bool) term.Term {
@@ -72,6 +84,8 @@ func (s *state) placed(d term.Term) term.Term {
 		return s.placedBySDWA(d.ZExt(32))
 	case d.Width() != 16:
 		return d
+	case s.info.Unit == prog.SALU || s.info.Results[0].Role == prog.ScalarOnly:
+		return d.ZExt(32)
 	case in.DstSel == prog.Word1:
 		return deposit(s.kept(), d, 16)
 	case s.f.Target.Has(prog.KeepsHighHalf) || s.info.Is(prog.HasOpSel):

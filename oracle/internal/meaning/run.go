@@ -23,6 +23,7 @@ type Options struct {
 	LanesVary bool
 	// Everything runs dead instructions too.
 	Everything bool
+	Hardware
 }
 
 // Observation is one scalar that a program shows to the outside.

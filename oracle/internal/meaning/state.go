@@ -15,8 +15,8 @@ type state struct {
 	info *prog.Info
 
 	// src holds the n sources. A lane mask is this lane's bit, and SCC comes last.
-	src     [4]term.Term
-	isFloat [4]bool
+	src     [MaxSources]term.Term
+	isFloat [MaxSources]bool
 	n       int
 	signed  bool // how the first source is read
 	old     term.Term
@@ -40,7 +40,8 @@ type semanticTable map[prog.Meaning]semantic
 // semantics is indexed by opcode. Copies, observers and the like have no entry:
 // they are part of the drivers.
 var semantics = indexSemantics(integerSemantics(), bitSemantics(), irIntegerSemantics(), floatSemantics(),
-	conversionSemantics(), approximateSemantics(), laneSemantics())
+	conversionSemantics(), approximateSemantics(), laneSemantics(), divisionSemantics(), fieldSemantics(), bfloatSemantics(),
+	elementarySemantics())
 
 func indexSemantics(groups ...semanticTable) []semantic {
 	byMeaning := semanticTable{}
@@ -48,7 +49,7 @@ func indexSemantics(groups ...semanticTable) []semantic {
 		maps.Copy(byMeaning, group)
 	}
 	byOp := make([]semantic, prog.OpCount())
-	for info := range prog.Ops() {
+	for info := range prog.AllOps() {
 		byOp[info.Op] = byMeaning[info.Meaning]
 	}
 	return byOp

@@ -1,0 +1,177 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/internal/llvm"
+	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/prog/trial"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
+	"github.com/difftest/difftest/internal/syntax/source"
+	"github.com/difftest/difftest/oracle"
+)
+
+// examination is the work on one function.
+type examination struct {
+	*Runner
+	judge *oracle.ProgramJudge
+	unit  Unit
+	f     *module.Func
+	// inputs, once a miscompile has been seen, is how many it took.
+	inputs int
+}
+
+func (c *examination) trial(p product) (t *trial.Trial, problem string) {
+	u := &c.unit
+	t = &trial.Trial{
+		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, c.Tools.Release()),
+		Launch: c.Launch, Sharing: len(u.Module.Entries()), Inputs: c.inputs,
+	}
+	if p.rewritten != nil {
+		if t.Rewritten = p.rewritten.Func(c.f.Name); t.Rewritten == nil || !t.Rewritten.Defined {
+			return nil, "opt has removed it"
+		}
+	}
+	return t, ""
+}
+
+func (c *examination) rule(ctx context.Context, p product) (result.Ruling, error) {
+	if p.Status != llvm.Done {
+		return result.Ruling{Verdict: subject.VerdictOf(p.Status), Evidence: result.Evidence{Reason: p.Reason}}, nil
+	}
+	t, problem := c.trial(p)
+	if problem != "" {
+		return result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: problem}}, nil
+	}
+	return c.judge.Judge(ctx, t)
+}
+
+func (u *Unit) outcome(f *module.Func, ruling result.Ruling) Outcome {
+	o := Outcome{Function: result.Function{
+		Location: result.Location{File: u.File, Line: f.Line, Function: f.Name}, Verdict: ruling.Verdict,
+		Pass: u.Build.Pipeline, Codegen: u.Build.Codegen, CPU: u.Build.CPU, Note: strings.Join(ruling.Notes, "; "),
+	}}
+	if u.Target.CPU != 0 {
+		o.CPU = u.Target.String()
+	}
+	if !ruling.Verdict.Judged() {
+		o.Reason = ruling.Reason
+	}
+	return o
+}
+
+func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
+	ruling, err := c.rule(ctx, p)
+	outcome := c.unit.outcome(c.f, ruling)
+	if err != nil || !ruling.Verdict.Fails(true) {
+		return outcome, err
+	}
+	u := &c.unit
+	shown, pass := u.Module.Extract(c.f), blame.Unknown
+	if ruling.Verdict.Fails(false) && u.given == 0 {
+		c.inputs = ruling.Tried
+		if shown, p, err = c.alone(ctx, shown, p, &ruling); err != nil {
+			return outcome, err
+		}
+		if ruling.Verdict != result.Timeout {
+			if pass, err = blame.Bisect(ctx, c.Tools, u.Build, shown, c.answer(ctx, ruling.Verdict)); err != nil {
+				return outcome, err
+			}
+		}
+	}
+	outcome.Found = c.finding(ruling, pass, shown, p)
+	outcome.Found.Location, outcome.Finding = outcome.Location, outcome.Found.ID
+	return outcome, nil
+}
+
+// alone builds the function without its neighbours, and returns that if it fails in the same way.
+func (c *examination) alone(ctx context.Context, extract []byte, p product, ruling *result.Ruling) ([]byte, product, error) {
+	together := text(c.unit.Module, c.unit.Funcs)
+	if len(c.unit.Funcs) == 1 {
+		return together, p, nil
+	}
+	own, err := c.build(ctx, c.unit, extract)
+	if err != nil {
+		return nil, p, err
+	}
+	again, err := c.rule(ctx, own)
+	if err != nil || again.Verdict != ruling.Verdict {
+		return together, p, err
+	}
+	*ruling = again
+	return extract, own, nil
+}
+
+// answer says whether a tool's output fails as the finding does.
+func (c *examination) answer(ctx context.Context, verdict result.Verdict) func(llvm.Built) (blame.Answer, error) {
+	return func(built llvm.Built) (blame.Answer, error) {
+		if verdict != result.Miscompile && built.Status == llvm.Done {
+			return blame.Right, nil
+		}
+		p, err := c.read(ctx, c.unit, built)
+		if err != nil {
+			return blame.NoAnswer, err
+		}
+		switch ruling, err := c.rule(ctx, p); {
+		case ruling.Verdict == verdict:
+			return blame.Wrong, err
+		case ruling.Verdict.Judged() && !ruling.Verdict.Fails(false):
+			return blame.Right, err
+		default:
+			return blame.NoAnswer, err
+		}
+	}
+}
+
+func (c *examination) finding(ruling result.Ruling, pass string, before []byte, p product) *result.Finding {
+	u := &c.unit
+	f := &result.Finding{
+		Verdict: ruling.Verdict, Hits: 1, Pass: pass, CPU: u.Target.CPU.String(), Codegen: u.Build.Codegen, Language: "ir",
+		Evidence: ruling.Evidence, Message: p.Message, Title: cmp.Or(strings.Join(ruling.Licences, ", "), ruling.Reason),
+	}
+	var names, sources []string
+	for _, g := range module.Reachable(c.f) {
+		names, sources = append(names, g.Name), append(sources, u.Module.Source(g))
+	}
+	if u.given != 0 {
+		f.Before = strings.TrimSpace(string(source.AppendWithoutComments(nil, before))) + "\n"
+	} else {
+		f.Before, f.Command, f.BuildArgs = syntax.WithRunLine(u.Build.Command("opt", "llc"), before), u.Build.Command(c.Tools.Opt, c.Tools.LLC), u.args()
+	}
+	switch {
+	case p.object != nil:
+		f.After = p.object.Listing(names...)
+	case p.rewritten != nil && p.rewritten.Func(c.f.Name) != nil:
+		f.After = syntax.WithRunLine(u.Build.Command("opt", "llc"), p.rewritten.Extract(p.rewritten.Func(c.f.Name)))
+	}
+	// Nothing is reduced, so only the same function can be said to fail for the same reason.
+	identity := []string{"whole program", f.Verdict.String(), f.Title}
+	if f.Verdict.Fails(false) {
+		code := strings.Fields(string(source.AppendWithoutComments(nil, []byte(strings.Join(sources, "\n")))))
+		identity = slices.Concat(identity[:2], []string{pass, ruling.Fault}, code)
+		f.Title = cmp.Or(ruling.Fault, ruling.Reason) + " in @" + c.f.Name
+	}
+	sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
+	f.ID = hex.EncodeToString(sum[:4])
+	return f
+}
+
+// args returns the flags of difftest that ask for the unit's last stage.
+func (u *Unit) args() []string {
+	args := []string{"-codegen", u.Build.Codegen}
+	if u.Build.Codegen == "" {
+		args = []string{"-passes", u.Build.Pipeline}
+	}
+	if u.Build.Features != "" {
+		args = append(args, "-mattr", u.Build.Features)
+	}
+	return args
+}

@@ -1,0 +1,147 @@
+package llvm
+
+import (
+	"context"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax"
+)
+
+// Built is what a tool made of a whole module. Output is set if the status is Done.
+type Built struct {
+	Result
+	Output []byte
+	Log    string // the tool's standard error
+}
+
+// maxBuildOutput bounds what a tool may print for one module.
+const maxBuildOutput = 512 << 20
+
+// A whole pipeline takes far longer than one pass, so processor time is not limited apart from wall time.
+func (t *Toolchain) buildLimits(input []byte) limits {
+	return limits{wall: t.scaled(3*t.Timeout + time.Duration(len(input))*100*time.Microsecond)}
+}
+
+// refusal is how llc says that it has no code for something on this processor, or with this selector.
+var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translate|map|lower)|unsupported|not supported|not implemented|unhandled`)
+
+func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, text []byte) (Built, error) {
+	if t.Tool(lang) == "" {
+		return Built{}, toolErrorf("%s: no %s is named", strings.Join(t.Args, " "), toolName(lang))
+	}
+	out, err := t.start(ctx, t.Tool(lang), args, text, t.buildLimits(text), maxBuildOutput)
+	log := string(out.Stderr)
+	// An unknown feature is only ignored, as it is when the user runs the tool.
+	if err != nil || out.OK() && !strings.Contains(log, unrecognized+" processor") {
+		return Built{Output: out.Stdout, Log: log}, err
+	}
+	r := diagnose(out, text).Result
+	switch {
+	case r.Status != Crashed:
+	case refusal.MatchString(r.Reason):
+		r.Status = Rejected
+	case out.ExitCode == 1 && !strings.Contains(log, "LLVM ERROR"): // a flag or a pass that this release lacks
+		r.Status, r.Reason = Rejected, strings.TrimPrefix(firstLine(log), t.Tool(lang)+": ")
+	}
+	return Built{Result: r.steady(), Log: log}, nil
+}
+
+// Optimise runs the build's pipeline of opt.
+func (t *Toolchain) Optimise(ctx context.Context, b syntax.Build, text []byte) (Built, error) {
+	return t.build(ctx, prog.IR, b.OptArgs(), text)
+}
+
+// Compile has llc make an object.
+func (t *Toolchain) Compile(ctx context.Context, b syntax.Build, text []byte) (Built, error) {
+	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text)
+}
+
+// Limited runs the build's last stage with only its first so many optional passes, or with all for -1. It also returns
+// the names of those that ran: as -stop-after has them where the tool says so, and else as it describes them.
+func (t *Toolchain) Limited(ctx context.Context, b syntax.Build, text []byte, limit int) (Built, []string, error) {
+	if limit < 0 {
+		limit = 1 << 30
+	}
+	lang, args := prog.IR, b.OptArgs()
+	if b.Codegen != "" {
+		lang, args = prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-")
+	}
+	built, err := t.build(ctx, lang, append(args, "-opt-bisect-limit="+strconv.Itoa(limit)), text)
+	var passes []string
+	for _, match := range bisectLine.FindAllStringSubmatch(built.Log, -1) {
+		passes = append(passes, match[1])
+	}
+	return built, passes, err
+}
+
+var (
+	bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
+	dumpHeader = regexp.MustCompile(`IR Dump After (.*) \(([\w-]+)\) \*\*\*`)
+	helpLine   = regexp.MustCompile(`(?m)^ +--([\w-]+) +- (.*)$`)
+)
+
+// found is something that is looked for once, unless that is interrupted.
+type found[T any] struct {
+	mu    sync.Mutex
+	value *T
+}
+
+func (f *found[T]) get(find func() (T, error)) (T, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.value != nil {
+		return *f.value, nil
+	}
+	value, err := find()
+	if err == nil {
+		f.value = &value
+	}
+	return value, err
+}
+
+// PassName returns the name for -stop-after of a pass that llc has described.
+func (t *Toolchain) PassName(ctx context.Context, description string) (string, error) {
+	names, err := t.passNames.get(func() (map[string]string, error) {
+		names := map[string]string{}
+		if t.Opt != "" { // Old releases do not name the passes in their dumps.
+			out, err := t.start(ctx, t.Opt, []string{"--help-hidden"}, nil, t.buildLimits(nil), maxBuildOutput)
+			if err != nil {
+				return nil, err
+			}
+			for _, match := range helpLine.FindAllSubmatch(out.Stdout, -1) {
+				names[strings.ToLower(string(match[2]))] = string(match[1])
+			}
+		}
+		for _, level := range [...]string{"O3", "O3-gisel"} {
+			b := syntax.Build{Codegen: level, CPU: prog.GFX1030.String(), Flags: []string{"-print-after-all"}}
+			built, err := t.Compile(ctx, b, []byte(probeLoop))
+			if err != nil {
+				return nil, err
+			}
+			for _, match := range dumpHeader.FindAllStringSubmatch(built.Log, -1) {
+				names[strings.ToLower(match[1])] = match[2]
+			}
+		}
+		return names, nil
+	})
+	if name := names[strings.ToLower(description)]; name != "" {
+		return name, err
+	}
+	return description, err
+}
+
+// probeLoop has a loop, so that the passes over loops run too.
+const probeLoop = `define void @probe(i1 %again) {
+entry:
+  br label %loop
+loop:
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+`

@@ -1,0 +1,217 @@
+// Package wave runs final code: registers, EXEC, branches, memory and waits. Whatever the ABI leaves open holds junk.
+package wave
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/code"
+	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
+	"github.com/difftest/difftest/oracle/internal/abi"
+	"github.com/difftest/difftest/oracle/internal/meaning"
+	"github.com/difftest/difftest/oracle/internal/memory"
+)
+
+// Program is a function or a kernel of an object, made ready to run. It is not safe for concurrent use.
+type Program struct {
+	object *code.Object
+	target prog.Target
+	forms  *meaning.Forms
+	entry  int // in the object's instructions
+	// One of these two is set.
+	descriptor *abi.Descriptor
+	convention *abi.Convention
+
+	images []memory.Image // by section
+	cached map[*code.ALU]*cachedForm
+}
+
+// New finds the code of an IR function in an object that a release of LLVM made, or says why it cannot be run.
+func New(o *code.Object, f *module.Func, release int, forms *meaning.Forms) (*Program, error) {
+	p := newProgram(o, forms)
+	address := o.Symbols[f.Name].Address
+	if !o.Symbols[f.Name].Defined {
+		return nil, errors.New("the object does not define it")
+	}
+	var err error
+	if f.IsKernel() {
+		if p.descriptor, err = abi.ReadDescriptor(o, f.Name); err != nil {
+			return nil, err
+		}
+		if address = p.descriptor.Entry; p.descriptor.Wave != int(o.Target.Wave) {
+			return nil, fmt.Errorf("its code is for waves of %d lanes; say so with -mattr +wavefrontsize%[1]d", p.descriptor.Wave)
+		}
+	} else if p.convention, err = abi.NewConvention(f, o.Target, release); err != nil {
+		return nil, err
+	}
+	// After bytes that do not decode, even the boundaries of instructions are in doubt.
+	for _, g := range module.Reachable(f) {
+		for _, in := range o.Body(g.Name) {
+			if in.Kind == code.Undecodable {
+				return nil, fmt.Errorf("the bytes at %s do not decode for %s: %s", o.Where(in.Address), o.Target, in.Text)
+			}
+		}
+	}
+	var found bool
+	if p.entry, found = o.Index(address); !found {
+		return nil, errors.New("the disassembly has no instruction at its start")
+	}
+	return p, nil
+}
+
+func newProgram(o *code.Object, forms *meaning.Forms) *Program {
+	p := &Program{object: o, target: o.Target, forms: forms, cached: map[*code.ALU]*cachedForm{}}
+	for _, s := range o.Sections {
+		p.images = append(p.images, memory.Image{Fixed: s.Data})
+	}
+	return p
+}
+
+// Options say how to run.
+type Options struct {
+	meaning.Hardware
+	// MaxSteps is the limit for each wave.
+	MaxSteps int
+	// Reference holds the launch's buffers after the IR has run. The code may touch only what that did.
+	Reference []*memory.Region
+	// GrewStack lifts the descriptor's limit on scratch. WeakFences lets stores be under way at a barrier.
+	GrewStack, WeakFences bool
+}
+
+// FaultKind is a way for final code to be wrong other than by its results.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	MissingWait     FaultKind = "a missing wait"
+	StrayAccess     FaultKind = "an access that the IR does not make"
+	SmallDescriptor FaultKind = "a descriptor that is too small"
+	BrokenCall      FaultKind = "a broken calling convention"
+	Endless         FaultKind = "code that does not end"
+	Derailed        FaultKind = "a trap or a jump that the IR does not make"
+	// Unmodelled is no fault of the code.
+	Unmodelled FaultKind = "an instruction that is not modelled"
+)
+
+// Fault is what ended a run early.
+type Fault struct {
+	Kind FaultKind
+	// Text says what went wrong, and where.
+	Text string
+	// Lane is -1 unless one lane is at fault.
+	Lane int
+}
+
+// Result is what a run did.
+type Result struct {
+	Fault *Fault
+	// Return holds the parts of a function's result. Unextended holds the lanes in which the bits above it are wrong.
+	Return     []term.Column
+	Registers  term.Column // the first of the result's
+	Unextended uint64
+	// Buffers follow those of the launch, and Sections those of the object.
+	Buffers, Sections []*memory.Region
+
+	// Doubted holds the lanes of any wave in which something rested on the disputed fact Doubt.
+	Doubted uint64
+	Doubt   string
+	// Stale names a scalar load that missed a vector store.
+	Stale string
+	Work  int
+}
+
+// run is one launch under way.
+type run struct {
+	*Program
+	Options
+	Result
+	ctx    context.Context
+	launch *abi.Launch
+
+	global, lds memory.Space
+	references  map[*memory.Region]int // positions among the buffers
+	arguments   *memory.Image
+	waves       []*wave
+	// anyUnreleased is set once a wave has come to a barrier with a store under way.
+	anyUnreleased bool
+}
+
+// Run runs the program on one input. It gives up early when ctx ends.
+func (p *Program) Run(ctx context.Context, launch *abi.Launch, options Options) *Result {
+	r := &run{Program: p, Options: options, ctx: ctx, launch: launch, references: map[*memory.Region]int{}}
+	for i, s := range p.object.Sections {
+		region := &memory.Region{Buffer: memory.NewBuffer(&p.images[i], 0), Name: s.Name, Address: s.Address, Size: s.Size, ReadOnly: !s.Writable}
+		if r.Sections = append(r.Sections, region); s.Size > 0 {
+			r.global.Add(region)
+		}
+	}
+	for i := range launch.Buffers {
+		b := &launch.Buffers[i]
+		region := b.Region(^launch.Seed)
+		if b.Global != nil {
+			region.Address = p.object.Symbols[b.Global.Name].Address
+		}
+		if r.Buffers, r.references[region] = append(r.Buffers, region), i; !b.Space.IsLocal() && region.Address != 0 {
+			r.global.Add(region)
+		}
+		if b.Address == abi.KernargAddress {
+			r.arguments = b.Image
+		}
+	}
+	for n, group := range launch.GroupIDs() {
+		if r.Fault == nil {
+			r.runGroup(n, group)
+		}
+	}
+	return &r.Result
+}
+
+func (r *run) runGroup(n int, group [3]int) {
+	r.lds, r.waves = memory.Space{}, r.waves[:0]
+	if r.descriptor != nil {
+		size := r.descriptor.LDSBytes + r.launch.DynamicLDS
+		for _, b := range r.launch.Buffers {
+			if b.Space == module.LDS {
+				size = max(size, int(b.Address)+b.Size)
+			}
+		}
+		r.lds.Add(&memory.Region{Buffer: memory.NewBuffer(nil, ^r.launch.Seed+uint64(n)), Name: "LDS", Size: uint64(size)})
+	}
+	for i := range r.launch.Buffers {
+		if r.launch.Buffers[i].Space == module.LDS && r.descriptor == nil {
+			r.lds.Add(r.Buffers[i])
+		}
+	}
+	for i := range r.launch.Waves() {
+		r.waves = append(r.waves, r.newWave(i, group, memory.Junk(r.launch.Seed, uint64(n<<8+i))))
+	}
+	// Each wave runs to its next barrier in turn.
+	for busy := true; busy && r.Fault == nil; {
+		busy = false
+		for _, w := range r.waves {
+			if !w.ended && r.Fault == nil && r.allSignalled(w.awaited) {
+				busy = true
+				w.proceed()
+			}
+		}
+	}
+	for _, w := range r.waves {
+		if !w.ended {
+			w.fail(Endless, "it waits at a barrier for good")
+		}
+		w.release()
+	}
+}
+
+// allSignalled reports whether every wave has come to so many barriers, or has ended.
+func (r *run) allSignalled(barriers int) bool {
+	for _, w := range r.waves {
+		if !w.ended && w.signalled < barriers {
+			return false
+		}
+	}
+	return true
+}
