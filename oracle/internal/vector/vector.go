@@ -36,7 +36,7 @@ func Parse(line string) (*Row, error) {
 	if err := row.setMachine(gfx, mode); err != nil {
 		return nil, err
 	}
-	op, ok := lookup(opcode)
+	op, ok := prog.OpOfMnemonic(opcode)
 	if !ok {
 		return nil, fmt.Errorf("%s is %w", opcode, ErrNotModelled)
 	}
@@ -64,23 +64,6 @@ func (r *Row) setMachine(gfx, register string) error {
 	}
 	r.Func.Setting = prog.Setting{Lang: prog.MIR, Release: prog.NewestRelease, Target: prog.DefaultTarget(cpu), Mode: prog.ModeOf(uint32(bits), cpu)}
 	return nil
-}
-
-// lookup finds the opcode for a mnemonic, which later generations renamed.
-func lookup(mnemonic string) (prog.Op, bool) {
-	name := strings.NewReplacer(
-		"_NC_", "_", "_NUM_", "_", "DX9_ZERO", "LEGACY", "PK_RTZ", "PKRTZ", "PK_NORM", "PKNORM",
-		"ADD_CO_CI", "ADDC", "SUB_CO_CI", "SUBB", "SUBREV_CO_CI", "SUBBREV",
-		"AND_NOT0", "ANDN1", "AND_NOT1", "ANDN2", "OR_NOT0", "ORN1", "OR_NOT1", "ORN2",
-		"V_CLZ_I32_U32", "V_FFBH_U32", "V_CTZ_I32_B32", "V_FFBL_B32", "V_CLS_I32", "V_FFBH_I32",
-		"S_CLZ_I32_U", "S_FLBIT_I32_B", "S_CTZ", "S_FF1", "S_CLS", "S_FLBIT",
-	).Replace(strings.ToUpper(mnemonic))
-	for _, candidate := range []string{name + "_gfx9", name} {
-		if op, ok := prog.Lookup(candidate); ok && op.Info().Unit != prog.Memory {
-			return op, true
-		}
-	}
-	return 0, false
 }
 
 // register gives operand number n registers of its own.
