@@ -26,12 +26,7 @@ var benchCases = flag.Int("cases", 1000000, "the size of the benchmarks' campaig
 // Run it once: -benchtime 1x.
 func BenchmarkFigures(b *testing.B) {
 	tools := toolchains(b, prog.NewestRelease)[0]
-	binary := filepath.Join(b.TempDir(), "difftest")
-	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "./cmd/difftest")
-	build.Dir = testenv.ModuleRoot(b)
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
+	binary := buildProgram(b)
 	// Several figures share a campaign, and each is run only if one of them is asked for.
 	done := map[string]usage{}
 	campaign := func(b *testing.B, cases int, flags string) usage {
@@ -74,6 +69,16 @@ func BenchmarkFigures(b *testing.B) {
 		b.ReportMetric(campaign(b, n, withLLVM).peakMiB, "llvm-MiB")
 		b.ReportMetric(campaign(b, n/10, withLLVM).peakMiB, "llvm-tenth-MiB")
 	})
+}
+
+func buildProgram(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "difftest")
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "./cmd/difftest")
+	build.Dir = testenv.ModuleRoot(b)
+	if out, err := build.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return binary
 }
 
 func reportRates(b *testing.B, ours, llc float64) {

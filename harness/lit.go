@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/difftest/difftest/harness/internal/lit"
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -73,7 +74,7 @@ func (c Check) failures(ctx context.Context, judge *oracle.Judge, s subject.Subj
 		return nil, err
 	}
 	var funcs []*prog.Func
-	nothing := &NothingFailsError{Subject: s.Name()}
+	nothing := &NothingFailsError{Subject: s.Name(), Unjudged: strings.Join(c.passedOver(), "; ")}
 	for _, it := range items {
 		if it.Problem == "" {
 			funcs = append(funcs, it.Func)

@@ -234,3 +234,17 @@ func (c Check) Eval(ctx context.Context, function string) (sides result.Sides, w
 	sides, err = (&backend.Runner{Tools: c.LLVM[0], Launch: c.Launch}).Eval(ctx, chosen[0])
 	return sides, warnings, err
 }
+
+// passedOver names the files that check judges only as whole programs, for a command that takes them fold by fold.
+func (c *Check) passedOver() (warnings []string) {
+	for _, file := range c.Files {
+		source, err := syntax.ReadSource(file.Name, file.Data)
+		if err != nil { // The reader of folds says so.
+			continue
+		}
+		if _, _, folds := c.waysToJudge(file, source, new(plan)); !folds {
+			warnings = append(warnings, file.Name+": only check judges what its RUN line does; this is about instcombine")
+		}
+	}
+	return warnings
+}

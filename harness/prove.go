@@ -47,7 +47,11 @@ func (p Prove) Files(ctx context.Context, files []File) (*result.Proofs, error) 
 		}
 		tasks = append(tasks, itemTasks(s, items, outputs)...)
 	}
-	return p.run(ctx, tasks)
+	proofs, err := p.run(ctx, tasks)
+	if err == nil {
+		proofs.Warnings = append(proofs.Warnings, c.passedOver()...)
+	}
+	return proofs, err
 }
 
 // Compare proves a rewrite that was made elsewhere: each function of before against its namesake in after.

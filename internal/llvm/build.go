@@ -30,6 +30,8 @@ func (t *Toolchain) buildLimits(input []byte) limits {
 // refusal is how llc says that it has no code for something on this processor, or with this selector.
 var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translate|map|lower)|unsupported|not supported|not implemented|unhandled`)
 
+var ignoredFeature = regexp.MustCompile(`(?m)^.*\(ignoring feature\)\n`)
+
 func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, text []byte) (Built, error) {
 	if t.Tool(lang) == "" {
 		return Built{}, toolErrorf("%s: no %s is named", strings.Join(t.Args, " "), toolName(lang))
@@ -40,6 +42,8 @@ func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, te
 	if err != nil || out.OK() && !strings.Contains(log, unrecognized+" processor") {
 		return Built{Output: out.Stdout, Log: log}, err
 	}
+	out.Stderr = ignoredFeature.ReplaceAll(out.Stderr, nil)
+	log = string(out.Stderr)
 	r := diagnose(out, text).Result
 	switch {
 	case r.Status != Crashed:

@@ -35,6 +35,10 @@ func (c *examination) trial(p product) (t *trial.Trial, problem string) {
 		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, c.Tools.Release()),
 		Launch: c.Launch, Sharing: len(u.Module.Entries()), Inputs: c.inputs,
 	}
+	// LLVM 18 infers a function's implicit inputs only when it optimises. At O0, it lays a call out as 19 does.
+	if t.Release == 18 && u.given == 0 && strings.HasPrefix(u.Build.Codegen, "O0") {
+		t.Release++
+	}
 	if p.rewritten != nil {
 		if t.Rewritten = p.rewritten.Func(c.f.Name); t.Rewritten == nil || !t.Rewritten.Defined {
 			return nil, "opt has removed it"

@@ -73,7 +73,7 @@ func (w *wave) check(p place, at, size int, t memory.Touch) memory.Conflict {
 	t.By, t.Line = memory.Actor{Wave: w.id, Lane: int8(p.lane)}, w.step.Line
 	earlier, _, _ := p.region.Writer(p.offset + at)
 	conflict := p.region.Check(p.offset+at, size, &t, p.clock)
-	if conflict == memory.Race && !w.MayRace {
+	if conflict == memory.Race && !w.Accused {
 		other := "another work-item's access"
 		if earlier != 0 {
 			other = fmt.Sprintf("line %d in another work-item", earlier)

@@ -82,6 +82,12 @@ func (p *Program) arithmetic(f *module.Func, s *step) (run func(*wave, *step), p
 	switch {
 	case slices.ContainsFunc(types, func(t *module.Type) bool { return t.Scalar().Bits == 0 }):
 		return nil, "@" + info.Name + " on an aggregate is not modelled"
+	case info.Meaning == prog.MeansReadExec && s.Metadata == "exec_hi" && p.target.Wave == 64:
+		return func(w *wave, s *step) {
+			out := w.out(s)
+			out[0].fill(w.mask >> 32)
+			w.define(s, out)
+		}, ""
 	case info.Meaning == prog.MeansReadExec && s.Metadata != "exec" && s.Metadata != "exec_lo":
 		return nil, "reading a register other than exec is not modelled"
 	case info.Meaning == prog.MeansConvert && named:
@@ -271,7 +277,7 @@ func (w *wave) spreadUnknown(form *meaning.Form, results []Lanes, sources []*Lan
 	}
 	form.RunFree()
 	mayHold := func(condition term.Term) uint64 {
-		if !condition.Valid() {
+		if !condition.Valid() || w.Accused {
 			return 0
 		}
 		return form.Free(condition).Ballot() & lanes

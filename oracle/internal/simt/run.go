@@ -34,8 +34,9 @@ type Options struct {
 	Order  int
 	// Enclose keeps all that any choice gives. LooseAtomics adds that of any order among work-items.
 	Enclose, LooseAtomics bool
-	// MayRace is for optimised code, which may load what another work-item writes as long as it does not use it.
-	MayRace bool
+	// Accused is for the side that is on trial, where only what is certain counts: a value is poison if its bits make it
+	// so, and not if unknown ones might. It may also load what another work-item writes, as long as it does not use it.
+	Accused bool
 	meaning.Hardware
 	// MaxSteps is the limit for each wave.
 	MaxSteps int

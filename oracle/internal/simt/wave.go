@@ -118,6 +118,9 @@ func (w *wave) out(s *step) []Lanes { return w.temps(len(s.Result.Type.Parts)) }
 func (w *wave) define(s *step, parts []Lanes) {
 	slots := w.frame.slots[s.Result.Slot:][:len(parts)]
 	w.assignAll(slots, parts)
+	for i := 0; i < len(slots) && w.Accused; i++ {
+		slots[i].vague &= slots[i].undef
+	}
 	w.limit(slots, s.Result.Type, &s.Attrs)
 }
 
@@ -224,6 +227,9 @@ func (w *wave) limit(parts []Lanes, t *module.Type, attrs *module.Attrs) {
 		case scalar.Kind == module.Int && attrs.Lo != attrs.Hi:
 			for lane := range each(w.mask) {
 				unknown := l.unknown(lane)
+				if w.Accused {
+					unknown = 0
+				}
 				l.poison |= bitIf(!inRanges(l.Bits[lane]&^unknown, l.Bits[lane]|unknown, scalar.Bits, attrs), lane)
 			}
 		case scalar.Kind == module.Pointer && attrs.NonNull && len(scalar.Parts) == 1:
@@ -260,5 +266,8 @@ func (w *wave) inClasses(l *Lanes, t *module.Type, classes uint16) uint64 {
 	op := w.operationOn(opClass, 0, boolean, scalarOf(t), dword)
 	op.key.Mode.Assume, op.flags = 0, 0
 	w.apply(&op, temps[:1], l, &temps[1])
+	if w.Accused {
+		temps[0].vague = 0
+	}
 	return (temps[0].Bits.Ballot() | temps[0].vague) & w.mask
 }

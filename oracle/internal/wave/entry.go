@@ -163,7 +163,9 @@ func (w *wave) returned() {
 func (w *wave) checkPreserved(unit int) {
 	lanes := w.target.AllLanes()
 	if !w.convention.Preserves(unit, w.target) {
-		lanes &^= w.launch.Exec
+		if lanes &^= w.launch.Exec; unit >= prog.UnitAGPR { // The convention promises inactive lanes for VGPRs alone.
+			return
+		}
 	}
 	if lanes == 0 {
 		return

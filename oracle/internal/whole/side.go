@@ -59,7 +59,7 @@ var faults = map[simt.StopKind]wave.FaultKind{simt.Undefined: "undefined behavio
 
 func rewrittenIR(p *simt.Program, f *module.Func) compiled {
 	return func(ctx context.Context, launch *abi.Launch, ir *simt.Result, hardware meaning.Hardware) *outputs {
-		return outputsOf(p.Run(ctx, launch, simt.Options{Hardware: hardware, MaxSteps: stepLimit(ir), MayRace: true}), f)
+		return outputsOf(p.Run(ctx, launch, simt.Options{Hardware: hardware, MaxSteps: stepLimit(ir), Accused: true}), f)
 	}
 }
 
