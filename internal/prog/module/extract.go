@@ -37,7 +37,7 @@ func Reachable(roots ...*Func) []*Global {
 	for _, f := range roots {
 		add(f.Global)
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // The list grows.
 		for _, g := range found[i].Uses {
 			add(g)
 		}

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog/module"
@@ -161,5 +162,7 @@ func (r *moduleReader) statement(b *module.Block) (ends bool) {
 		panic(syntaxError{name.start, "an instruction without a result cannot have a name"})
 	}
 	in.Text, b.Insts = r.src[start:r.lastEnd], append(b.Insts, in)
-	return strings.Contains(" ret br switch unreachable indirectbr invoke callbr resume ", " "+opcode.tok.text+" ")
+	return slices.Contains(terminators, opcode.tok.text)
 }
+
+var terminators = strings.Fields("ret br switch unreachable indirectbr invoke callbr resume")

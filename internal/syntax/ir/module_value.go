@@ -299,7 +299,8 @@ func constantAddress(in *module.Inst, t *module.Type) *module.Value {
 			return nil
 		}
 		unused := max(64-index.Type.Bits, 0)
-		n, offset := int(int64(k)<<unused>>unused), 0
+		n := int(int64(k) << unused >> unused)
+		var offset int
 		if within == nil {
 			within, offset = in.Of, n*in.Of.Size
 		} else {

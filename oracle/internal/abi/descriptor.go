@@ -3,6 +3,7 @@ package abi
 import (
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -89,7 +90,7 @@ func (d *Descriptor) SGPRsOnEntry(l *Launch, arguments *memory.Image, target pro
 		user = append(user, uint32(arguments.Get(4*(int(d.preload>>7)+i), 4)))
 	}
 	count := int(d.resources2 >> 1 & 31)
-	registers := append(user[:min(len(user), count)], junk[min(len(user), count):count]...)
+	registers := slices.Concat(user[:min(len(user), count)], junk[min(len(user), count):count])
 	for i, id := range group {
 		if d.resources2>>(7+i)&1 != 0 {
 			registers = append(registers, uint32(id))

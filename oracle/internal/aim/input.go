@@ -177,10 +177,10 @@ const heapBytes = 1 << 30
 // addBuffer returns the buffer's address. One in global memory straddles a multiple of 2^32.
 func (in *input) addBuffer(b abi.Buffer, align int) uint64 {
 	n := uint64(len(in.Buffers))
-	switch b.Address = (0x2000+0x35*n)<<32 - uint64(max(align, 256)); {
-	case b.Space == module.LDS:
+	switch b.Address = (0x2000+0x35*n)<<32 - uint64(max(align, 256)); b.Space {
+	case module.LDS:
 		b.Address, b.Size, in.lds = uint64(in.lds), in.ldsShare, in.lds+in.ldsShare
-	case b.Space == module.Private:
+	case module.Private:
 		b.Address, b.Size = (1+2*in.privates%30)*LaneBytes, LaneBytes
 		in.privates++
 	}

@@ -159,7 +159,7 @@ func (v *Values) integer(width int, style Style) uint64 {
 	case dice < 6:
 		return v.Uint64N(80) - 8
 	case dice < 8:
-		return v.short(width) ^ -v.Uint64N(2)&-v.Uint64N(2)
+		return v.short(width) ^ -(v.Uint64N(4) / 3) // a quarter are negative
 	case dice < 9:
 		x := v.Uint64()
 		for low := 0; low < width; low += 8 {

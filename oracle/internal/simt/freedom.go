@@ -148,10 +148,12 @@ func (w *wave) sweep(op *operation, results []Lanes, sources []*Lanes, unrounded
 		corners := 1
 		for i, l := range sources {
 			t, start, stands := op.key.Types[i], len(pool), l.vague>>lane&1 == 0
-			own := append(pool[start:], l.Bits[lane])
+			own := pool[start:]
 			if t.Float {
 				h.sources[i][lane] = l.span(lane, formatOf(t), unrounded)
-				own, stands = w.points(op, t, h.sources[i][lane], pool[start:])
+				own, stands = w.points(op, t, h.sources[i][lane], own)
+			} else {
+				own = append(own, l.Bits[lane])
 			}
 			pool = append(pool, own...)
 			points[i][lane], corners = pool[start:], corners*len(own)

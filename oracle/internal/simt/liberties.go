@@ -56,7 +56,7 @@ func (w *wave) widen(span *enclose.Span, licence meaning.Licences, change func()
 // mayMeetInside reports whether a test for equality may have an outcome that no pair of ends shows.
 func mayMeetInside(pred prog.Pred, a, b enclose.Span) bool {
 	asksEquality := (pred&prog.Less != 0) == (pred&prog.Greater != 0) && (pred&prog.Less != 0) != (pred&prog.Equal != 0)
-	return asksEquality && a.Meets(b.Lo, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi) && !(a.Lo >= ^0 && b.Lo >= ^0 && a.Hi <= 0 && b.Hi <= 0)
+	return asksEquality && a.Meets(b.Lo, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi) && (min(a.Lo, b.Lo) < ^0 || max(a.Hi, b.Hi) > 0)
 }
 
 // reassociated is the error that each operation of a regrouped expression is allowed, in units in the last place of

@@ -22,7 +22,7 @@ type entryState struct {
 
 func (r *run) newWave(number int, group [3]int, junk uint64) *wave {
 	w := &wave{run: r, number: number, next: r.entry, in: &r.object.Insts[r.entry]}
-	w.registers.reset(junk)
+	w.reset(junk)
 	w.setScalar(prog.Reg{First: prog.UnitExec, Count: 2}, r.launch.Lanes(number))
 	w.scratchAddress = abi.ScratchAddress + uint64(number+1)*abi.ScratchPerWave
 	if r.descriptor == nil || r.target.Has(prog.ArchitectedScratch) {

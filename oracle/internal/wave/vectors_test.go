@@ -25,7 +25,7 @@ func holdsInWave(t *testing.T, row *table.Row, forms *meaning.Forms) bool {
 	}
 	object := &code.Object{Target: row.Func.Target, Insts: []code.Inst{{Kind: code.Compute, ALU: []code.ALU{{Inst: in}}}}}
 	w := &wave{run: &run{Program: newProgram(object, forms), ctx: t.Context()}, mode: row.Func.Mode.Register(), next: 1}
-	w.registers.reset(1)
+	w.reset(1)
 	defer w.release()
 	w.setScalar(prog.Reg{First: prog.UnitExec, Count: 2}, w.target.AllLanes())
 	isMask := func(reg prog.Reg) bool {

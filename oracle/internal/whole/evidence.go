@@ -72,11 +72,12 @@ func (a *attempt) ruling(verdict result.Verdict) result.Ruling {
 		r.Fault, r.Observation, r.Reason = string(a.out.fault.Kind), string(a.out.fault.Kind), a.out.fault.Text
 	}
 	var reasons []string
-	if verdict == result.Disputed {
+	switch {
+	case verdict == result.Disputed:
 		reasons = append(reasons, a.out.doubt)
-	} else if r.Reason != "" {
+	case r.Reason != "":
 		reasons = append(reasons, r.Reason)
-	} else if a.out.stale != "" {
+	case a.out.stale != "":
 		r.Fault, reasons = "a stale scalar load", append(reasons, a.out.stale+" reads through the scalar cache, which an earlier vector store does not update")
 	}
 	if a.hardware.RcpAway && verdict == result.Miscompile {

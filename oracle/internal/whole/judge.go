@@ -246,7 +246,7 @@ func Judge(ctx context.Context, t *trial.Trial, forms *meaning.Forms) (result.Ru
 	if _, isUsers := errors.AsType[*trial.ArgumentError](err); isUsers {
 		return result.Ruling{}, err
 	} else if err != nil {
-		return result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: err.Error()}}, nil
+		return result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: err.Error()}}, nil //nolint:nilerr // It costs one function, not the run.
 	}
 	var tally tally
 	for n := 0; j.goesOn(&tally); n++ {
