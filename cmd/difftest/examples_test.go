@@ -83,4 +83,8 @@ func TestTheManual(t *testing.T) {
 		}
 	}
 	runExamples(t, string(page))
+	if page, err = os.ReadFile(filepath.Join(testenv.ModuleRoot(t), "docs", "kernels.md")); err != nil {
+		t.Fatal(err)
+	}
+	runExamples(t, string(page))
 }
