@@ -52,7 +52,8 @@ func (t terminal) report(r *result.Report) error {
 	}
 	for _, c := range causes {
 		// Whoever checks a file wants to see each difference in it; a campaign has too many that do not fail.
-		if c.standing == fresh || r.Check && c.standing == tolerated {
+		// Of final code that is only licensed, there is no one difference to show.
+		if c.standing == fresh || r.Check && c.standing == tolerated && (c.Codegen == "" || c.Verdict != result.Licensed) {
 			if err := t.explanation(explain(c.Finding)); err != nil {
 				return err
 			}
