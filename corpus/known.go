@@ -151,6 +151,9 @@ func (k *Known) Write(path string) error {
 // Mark sets the finding's Known and Listed. A hit outside the listed releases is not known. A finding whose ID is not
 // known is so all the same if each of its aliases is, for a list may have been written before it got that ID.
 func (k *Known) Mark(f *result.Finding) {
+	if f.Baseline != "" {
+		return
+	}
 	isNew := func(id string) bool {
 		return k.entries[id] == nil || !k.entries[id].releases.covers(f.Subject, f.Release)
 	}

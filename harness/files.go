@@ -82,8 +82,25 @@ func newItem(file string, entry syntax.Entry, release int) item {
 		if invalid, ok := errors.AsType[*verify.Invalid](err); ok && invalid.Inst >= 0 && invalid.Inst < len(entry.Func.Insts) {
 			it.Line = cmp.Or(int(entry.Func.Insts[invalid.Inst].Line), it.Line)
 		}
+	} else {
+		it.Problem = unfitForPass(it.Func)
 	}
 	return it
+}
+
+// afterAllocation holds machine passes that take it for granted that no register is virtual.
+var afterAllocation = strings.Fields(`machine-cp machine-latecleanup postra-machine-sink postrapseudos prologepilog post-RA-sched postmisched
+	post-RA-hazard-rec si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses gcn-create-vopd amdgpu-insert-delay-alu`)
+
+// unfitForPass says why a valid function is no fair test of its pass, if it is not.
+func unfitForPass(f *prog.Func) string {
+	pass, _, _ := strings.Cut(f.Pass, ",")
+	for i := range f.Insts {
+		if f.Lang == prog.MIR && f.Insts[i].Defs[0].Kind == prog.Virtual && slices.Contains(afterAllocation, pass) {
+			return pass + " runs after register allocation, and the function has virtual registers"
+		}
+	}
+	return ""
 }
 
 // reading is a file as it is read for one processor and pass.

@@ -17,7 +17,10 @@ import (
 
 // Config is what campaigns and checks have in common.
 type Config struct {
-	LLVM    []*llvm.Toolchain
+	LLVM []*llvm.Toolchain
+	// Baseline, if set, is an LLVM whose failures are known. It needs another in LLVM.
+	Baseline *llvm.Toolchain
+
 	Plant   string   // a fault to switch on in our engine
 	Dialect int      // the release whose spelling and meaning cases have where no LLVM says so; 0 is the newest
 	CPUs    prog.CPU // 0 is a mix, or what a file says
@@ -37,7 +40,14 @@ func (c *Config) workers() int { return cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 
 func (c *Config) dialect() int { return min(cmp.Or(c.Dialect, prog.NewestRelease), prog.NewestRelease) }
 
-func (c *Config) builds() []*subject.Build { return subject.Builds(c.LLVM) }
+// builds returns the LLVMs as subjects, with the baseline last.
+func (c *Config) builds() []*subject.Build {
+	builds := subject.Builds(c.LLVM)
+	if c.Baseline != nil {
+		builds = append(builds, subject.Baseline(c.Baseline))
+	}
+	return builds
+}
 
 func (c *Config) engine() (subject.Subject, error) { return subject.Engine(c.Plant, c.dialect()) }
 

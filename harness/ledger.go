@@ -57,7 +57,13 @@ func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triag
 	if len(cases) == 0 {
 		return nil, nil
 	}
-	found, err := s.triages[i].Group(ctx, cases)
+	group := s.triages[i].Group
+	if s.Baseline != nil && majorOf(s.subjects[i]) != 0 {
+		group = func(ctx context.Context, cases []triage.Case) ([]triage.Finding, error) {
+			return s.groupAgainstBaseline(ctx, i, cases)
+		}
+	}
+	found, err := group(ctx, cases)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +86,7 @@ func (s *ledger) attribute(i int, f *result.Finding) {
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.
 func (s *ledger) replay(ctx context.Context, i int, found []triage.Finding) error {
-	if len(s.LLVM) < 2 || majorOf(s.subjects[i]) == 0 {
+	if len(s.LLVM) < 2 && s.Baseline == nil || majorOf(s.subjects[i]) == 0 {
 		return nil
 	}
 	var failing []*triage.Finding

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,6 +47,9 @@ func (c *Check) plan() (p plan, err error) {
 		runs, whole, folds := c.waysToJudge(file, source, &p)
 		if folds {
 			p.folds = append(p.folds, file)
+			if dropped := slices.Compact(slices.Sorted(slices.Values(source.Dropped))); len(dropped) > 0 {
+				p.warnings = append(p.warnings, file.Name+": single folds are judged without "+strings.Join(dropped, " "))
+			}
 		}
 		if whole {
 			units, warnings, err := options.Plan(file.Name, source.Text, runs)
@@ -149,6 +153,7 @@ func (s *ledger) book(i int, o backend.Outcome) error {
 	}
 	tallies := make([]result.Subject, len(s.subjects))
 	tallies[i].Counts[o.Verdict], tallies[i].Functions = 1, []result.Function{o.Function}
+	tallies[i].Passes = map[string]result.Counts{cmp.Or(o.Pass, o.Codegen): tallies[i].Counts}
 	if !o.Verdict.Judged() {
 		tallies[i].AddReason(o.Verdict, o.Reason, 1)
 	}
@@ -160,6 +165,9 @@ func (s *ledger) book(i int, o backend.Outcome) error {
 // checkPrograms runs every LLVM on every unit.
 func (c *Check) checkPrograms(ctx context.Context, s *ledger, units []backend.Unit) error {
 	pool := backend.NewPool(c.workers())
+	if c.Baseline != nil {
+		return c.each(ctx, len(units), func(ctx context.Context, n int) error { return c.checkAgainstBaseline(ctx, s, pool, units[n]) })
+	}
 	return c.each(ctx, len(units)*len(c.LLVM), func(ctx context.Context, n int) error {
 		i := n % len(c.LLVM)
 		return c.runner(s, i, c.LLVM[i], pool).Run(ctx, units[n/len(c.LLVM)])

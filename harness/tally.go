@@ -10,15 +10,18 @@ import (
 
 // tally counts one subject's verdicts. It is result.Subject without the maps, for it is touched by every case.
 type tally struct {
-	counts   result.Counts
-	families []familyTally
-	opcodes  []opcodeTally // by prog.Op
-	reasons  result.Subject
-	rejected int
-	failing  func(result.Verdict) bool
+	counts           result.Counts
+	families, passes namedCounts
+	opcodes          []opcodeTally // by prog.Op
+	reasons          result.Subject
+	rejected         int
+	failing          func(result.Verdict) bool
 }
 
-type familyTally struct {
+// namedCounts holds counts under a few names.
+type namedCounts []namedCount
+
+type namedCount struct {
 	name   string
 	counts result.Counts
 }
@@ -48,7 +51,10 @@ func (t *tally) add(f *prog.Func, outcome oracle.Outcome, changes []change) {
 		return
 	}
 	if f.Family != "" {
-		t.family(f.Family)[verdict]++
+		t.families.of(f.Family)[verdict]++
+	}
+	if f.Pass != "" {
+		t.passes.of(f.Pass)[verdict]++
 	}
 	stamp := t.counts.Total()
 	for i := range f.Insts {
@@ -81,22 +87,27 @@ func (t *tally) compare(engine, subject []change) {
 	}
 }
 
-func (t *tally) family(name string) *result.Counts {
-	i := slices.IndexFunc(t.families, func(f familyTally) bool { return f.name == name })
+func (list *namedCounts) of(name string) *result.Counts {
+	i := slices.IndexFunc(*list, func(c namedCount) bool { return c.name == name })
 	if i < 0 {
-		i, t.families = len(t.families), append(t.families, familyTally{name: name})
+		i, *list = len(*list), append(*list, namedCount{name: name})
 	}
-	return &t.families[i].counts
+	return &(*list)[i].counts
+}
+
+func (list *namedCounts) byName() map[string]result.Counts {
+	all := map[string]result.Counts{}
+	for _, c := range *list {
+		all[c.name] = c.counts
+	}
+	return all
 }
 
 // result returns the counts in the form that merges.
 func (t *tally) result() result.Subject {
 	s := result.Subject{
 		Counts: t.counts, Rejected: t.rejected, Reasons: t.reasons.Reasons,
-		Families: map[string]result.Counts{}, Opcodes: map[string]result.Opcode{},
-	}
-	for _, family := range t.families {
-		s.Families[family.name] = family.counts
+		Families: t.families.byName(), Passes: t.passes.byName(), Opcodes: map[string]result.Opcode{},
 	}
 	for op := range t.opcodes {
 		if counts := &t.opcodes[op]; counts.seen > 0 {

@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -24,9 +23,13 @@ type Replay struct {
 // tab-separated columns are opcode, gfx, mode, mods, inputs, scc_in, result and scc_out.
 func ReplayVectors(table io.Reader) (Replay, error) {
 	var replay Replay
-	j, lines := NewJudge(), bufio.NewScanner(table)
-	for number := 1; lines.Scan(); number++ {
-		line := strings.TrimSpace(lines.Text())
+	text, err := io.ReadAll(table)
+	if err != nil {
+		return replay, err
+	}
+	j, number := NewJudge(), 0
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+		number, line = number+1, strings.TrimSpace(line)
 		if line == "" || line[0] == '#' || strings.HasPrefix(line, "opcode") {
 			continue
 		}
@@ -42,7 +45,7 @@ func ReplayVectors(table io.Reader) (Replay, error) {
 			return replay, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	return replay, lines.Err()
+	return replay, nil
 }
 
 func (j *Judge) replay(row *vector.Row, replay *Replay, where string) error {

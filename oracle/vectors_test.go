@@ -49,6 +49,9 @@ s_unheard_of gfx900 3f0 - 1,2 - 00000003 1
 	if err != nil || replay.Passed != 1 || len(replay.Failed) != 2 || len(replay.Skipped) != 1 {
 		t.Errorf("got %+v, %v", replay, err)
 	}
+	if replay, err := oracle.ReplayVectors(strings.NewReader("opcode\rs_add_u32 gfx900 3f0 - 1,2 - 00000003 0\r")); err != nil || replay.Passed != 1 {
+		t.Errorf("with CR for line ends: got %+v, %v", replay, err)
+	}
 	if _, err := oracle.ReplayVectors(strings.NewReader("\ns_add_u32 gfx900 3f0 - 1,zz - 3 0\n")); err == nil || !strings.Contains(err.Error(), "line 2") {
 		t.Errorf("a bad input gave %v", err)
 	}

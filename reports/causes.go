@@ -15,15 +15,18 @@ type standing int
 const (
 	fresh     standing = iota // fails the run
 	known                     // would fail, but for the known list
+	fixed                     // under the baseline alone
 	tolerated                 // licensed or disputed, without -strict
 )
 
-func (s standing) String() string { return [...]string{"new", "known", "tolerated"}[s] }
+func (s standing) String() string { return [...]string{"new", "known", "fixed", "tolerated"}[s] }
 
 func standingOf(f *result.Finding, strict bool) standing {
 	switch {
 	case !f.Verdict.Fails(strict):
 		return tolerated
+	case f.Baseline == result.Fixed:
+		return fixed
 	case f.Known:
 		return known
 	}

@@ -98,6 +98,7 @@ func pageOf(r *result.Report) page {
 	}
 	addGroup(newSection(r, causes), fresh)
 	addGroup(knownSection(r, causes), known)
+	addGroup(fixedSection(causes), fixed)
 	if len(r.Gone) > 0 {
 		p.Groups = append(p.Groups, pageGroup{section: goneSection(r)})
 	}

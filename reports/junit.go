@@ -17,7 +17,6 @@ type junitTotals struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
 }
 
 type junitSuites struct {
@@ -28,6 +27,8 @@ type junitSuites struct {
 
 type junitSuite struct {
 	junitTotals
+	// The schema of Jenkins has no such count for all suites.
+	Skipped    int             `xml:"skipped,attr"`
 	Seconds    string          `xml:"time,attr"`
 	Properties []junitProperty `xml:"properties>property"`
 	Cases      []junitCase     `xml:"testcase"`
@@ -59,8 +60,6 @@ func (t *junitTotals) count(c junitCase) {
 		t.Failures++
 	case c.Error != nil:
 		t.Errors++
-	case c.Skipped != nil:
-		t.Skipped++
 	}
 }
 
@@ -68,10 +67,13 @@ func (t *junitTotals) count(c junitCase) {
 func writeJUnit(w io.Writer, r *result.Report) error {
 	all := junitSuites{junitTotals: junitTotals{Name: "difftest"}}
 	addSuite := func(name string, seconds float64, cases []junitCase) {
-		suite := junitSuite{junitTotals{Name: name}, fmt.Sprintf("%.3f", seconds), []junitProperty{{"run", flat(description(r))}}, cases}
+		suite := junitSuite{junitTotals{Name: name}, 0, fmt.Sprintf("%.3f", seconds), []junitProperty{{"run", flat(description(r))}}, cases}
 		for _, c := range cases {
 			suite.count(c)
 			all.count(c)
+			if c.Skipped != nil {
+				suite.Skipped++
+			}
 		}
 		all.Suites = append(all.Suites, suite)
 	}

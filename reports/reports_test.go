@@ -165,7 +165,7 @@ func TestJUnitHasACasePerFamilyAndSubject(t *testing.T) {
 		t.Errorf("hostile text changed the structure: %+v", all)
 	}
 	nothing := &result.Report{Subjects: []result.Subject{{Name: "engine", Counts: result.Counts{result.Unsupported: 5}}}}
-	if all := parse(nothing); all.Errors != 1 || all.Skipped != 1 {
+	if all := parse(nothing); all.Errors != 1 || all.Suites[0].Skipped != 1 {
 		t.Errorf("a run that judged nothing must not be green: %+v", all.junitTotals)
 	}
 }

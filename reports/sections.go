@@ -47,7 +47,7 @@ func tallySections(r *result.Report) []section {
 
 // findingSections say what was found: new, known, known but gone, then what does not fail.
 func findingSections(r *result.Report, causes []cause) []section {
-	return nonEmpty(newSection(r, causes), knownSection(r, causes), goneSection(r), toleratedSection(r, causes))
+	return nonEmpty(newSection(r, causes), fixedSection(causes), knownSection(r, causes), goneSection(r), toleratedSection(r, causes))
 }
 
 // runFacts identifies the run, seed aside.
@@ -96,13 +96,16 @@ func outcome(r *result.Report, causes []cause) (text string, good bool) {
 	if n := len(withStanding(causes, known)); n > 0 {
 		text += fmt.Sprintf(", %d known", n)
 	}
+	if n := len(withStanding(causes, fixed)); n > 0 {
+		text += fmt.Sprintf(", %d fixed", n)
+	}
 	if len(r.Gone) > 0 {
 		text += fmt.Sprintf(", %d known but gone", len(r.Gone))
 	}
 	return text, good
 }
 
-// untested says what the run left wholly unjudged, if anything.
+// untested says what the run left unjudged, wholly or past its limit, if anything.
 func untested(r *result.Report) string {
 	if r.Judged() == 0 {
 		return "nothing could be judged"
@@ -110,7 +113,7 @@ func untested(r *result.Report) string {
 	if idle := r.Idle(); len(idle) > 0 {
 		return flat("nothing could be judged under " + strings.Join(idle, ", "))
 	}
-	return ""
+	return flat(r.Shortfall())
 }
 
 func verdictSection(r *result.Report) section {
@@ -254,6 +257,14 @@ func knownSection(r *result.Report, causes []cause) section {
 		if c.Listed != nil && entry.ID != c.ID {
 			s.notef("%s is known by its aliases: %s.", c.ID, strings.Join(c.Aliases, ", "))
 		}
+	}
+	return s
+}
+
+func fixedSection(causes []cause) section {
+	s := section{Title: "Fixed since the baseline", Header: []string{"id", "verdict", "hits", "pass", "cause"}}
+	for _, c := range withStanding(causes, fixed) {
+		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), c.Pass, c.title())
 	}
 	return s
 }

@@ -40,6 +40,7 @@ Examples:
 		Flags: slices.Concat(caseFlags("stop after `N` cases (default: 100000, unless only -time is given)"), []cli.Flag{
 			durationFlag("time", "stop after `D`, such as 90s or 8h"),
 			stringFlag("shard", "take part `I/N` of the cases, from 1"),
+			baselineFlag(),
 		}, judgingFlags(), reportFlags(), []cli.Flag{
 			&cli.BoolFlag{Name: "version", Usage: "print the version", Local: true, HideDefault: true},
 		}),

@@ -24,7 +24,7 @@ Examples:
   difftest check kernel.ll -llvm 22 -codegen O2
   difftest check case.mir -llvm 22
   difftest check -before case.mir -after folded.mir`,
-		Flags:  slices.Concat(pairFlags(), judgingFlags(), programFlags(), reportFlags()),
+		Flags:  slices.Concat(pairFlags(), judgingFlags(), []cli.Flag{baselineFlag()}, programFlags(), reportFlags()),
 		Action: a.check,
 	}
 }
@@ -46,7 +46,7 @@ func inputNames(cmd *cli.Command, c harness.Config) (names []string, pair bool, 
 		return cmd.Args().Slice(), false, nil
 	case !cmd.IsSet("before") || !cmd.IsSet("after"):
 		return nil, true, errors.New("-before and -after go together")
-	case cmd.Args().Present() || c.Plant != "" || len(c.LLVM) > 0 && cmd.Name != "check":
+	case cmd.Args().Present() || c.Plant != "" || c.Baseline != nil || len(c.LLVM) > 0 && cmd.Name != "check":
 		return nil, true, errors.New("-before and -after take the place of files and of subjects; -dialect says which LLVM wrote them")
 	}
 	return []string{cmd.String("before"), cmd.String("after")}, true, nil

@@ -94,6 +94,8 @@ func decide(report *result.Report, match string) (outcome, string) {
 		return nothingJudged, "not every function was checked"
 	case len(report.Only) > 0 && !rewroteNamed(report):
 		return nothingJudged, "nothing named by -only was ever rewritten"
+	case report.Shortfall() != "":
+		return nothingJudged, report.Shortfall()
 	}
 	return passed, ""
 }
@@ -103,7 +105,9 @@ func decide(report *result.Report, match string) (outcome, string) {
 func rewroteNamed(report *result.Report) bool {
 	subjects := report.Subjects
 	if len(subjects) > 1 {
-		subjects = slices.DeleteFunc(slices.Clone(subjects), func(s result.Subject) bool { return s.Name == result.EngineName })
+		subjects = slices.DeleteFunc(slices.Clone(subjects), func(s result.Subject) bool {
+			return s.Name == result.EngineName || strings.HasPrefix(s.Name, result.BaselinePrefix)
+		})
 	}
 	for _, s := range subjects {
 		g, err := gen.New(gen.Options{Only: report.Only, Release: s.Release})

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/difftest/difftest/corpus"
 	"github.com/difftest/difftest/harness"
@@ -99,7 +100,7 @@ func sourcesIn(dir string) ([]string, error) {
 	var paths []string
 	// With the separator, a link to a folder is followed.
 	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if ext := filepath.Ext(path); err == nil && !entry.IsDir() && (ext == ".ll" || ext == ".mir") {
+		if ext := strings.ToLower(filepath.Ext(path)); err == nil && !entry.IsDir() && (ext == ".ll" || ext == ".mir") {
 			paths = append(paths, path)
 		}
 		return err

@@ -126,8 +126,34 @@ func (a *app) config(ctx context.Context, cmd *cli.Command) (harness.Config, err
 	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu"), processorsOf(cmd)); err != nil {
 		return c, err
 	}
-	c.LLVM, err = a.toolchains(ctx, cmd)
+	if c.LLVM, err = a.toolchains(ctx, cmd); err == nil && cmd.IsSet("baseline") {
+		c.Baseline, err = findBaseline(ctx, cmd.String("baseline"), c.LLVM)
+	}
 	return c, err
+}
+
+func baselineFlag() cli.Flag {
+	return stringFlag("baseline", "a case that fails in the same way under LLVM `X` is known; X is as for -llvm")
+}
+
+// findBaseline returns the build, with only those tools that the subjects have too.
+func findBaseline(ctx context.Context, spec string, subjects []*llvm.Toolchain) (*llvm.Toolchain, error) {
+	if len(subjects) == 0 || spec == "all" {
+		return nil, errors.New("-baseline names one LLVM, with which those of -llvm, -opt or -llc are compared")
+	}
+	found, err := llvm.Find(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	baseline := found[0]
+	baseline.Timeout = subjects[0].Timeout
+	if !slices.ContainsFunc(subjects, func(t *llvm.Toolchain) bool { return t.Opt != "" }) {
+		baseline.Opt = ""
+	}
+	if !slices.ContainsFunc(subjects, func(t *llvm.Toolchain) bool { return t.LLC != "" }) {
+		baseline.LLC = ""
+	}
+	return baseline, nil
 }
 
 func (a *app) warnNewer(release string) {
@@ -204,6 +230,9 @@ func settings(c harness.Config) map[string]string {
 		if value != "" {
 			all[name] = value
 		}
+	}
+	if c.Baseline != nil {
+		all["baseline"] = c.Baseline.Version
 	}
 	if c.Dialect != 0 {
 		all["dialect"] = strconv.Itoa(c.Dialect)

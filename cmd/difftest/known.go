@@ -65,6 +65,7 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return fmt.Errorf("-from: %w", err)
 	}
+	findings = slices.DeleteFunc(findings, func(f result.Finding) bool { return f.Baseline != "" })
 	ids := cmd.Args().Slice()
 	if len(ids) == 0 {
 		if ids = failingIDs(findings); len(ids) == 0 {

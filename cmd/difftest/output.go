@@ -20,6 +20,8 @@ import (
 	"github.com/difftest/difftest/reports"
 )
 
+const defaultMinJudged = 90
+
 // reportFlags are the flags that openOutput reads.
 func reportFlags() []cli.Flag {
 	exit := stringFlag("exit", "exit with the codes of `MODE`: bisect for git bisect run, reduce for llvm-reduce")
@@ -29,6 +31,7 @@ func reportFlags() []cli.Flag {
 		stringFlag("known", "findings listed in `FILE` do not fail the run"),
 		stringFlag("format", "print the report as `F`: table (default), json, junit, markdown or html"),
 		listFlag("report", "also write `FILE`, in the format of its extension"),
+		intFlag("min-judged", "exit 3 unless each subject and pass has judged `PERCENT` of its cases (default: 90 in a campaign, 0 in check)", 0, 100),
 		exit,
 		stringFlag("match", "with -exit, only the finding `ID` counts"),
 	}
@@ -43,6 +46,7 @@ type output struct {
 	store     *corpus.Store // nil without -out
 	known     *corpus.Known // nil without -known
 	match     string
+	minJudged *int // nil for the default
 	strict    bool
 	bisecting bool
 	seedShown bool
@@ -57,6 +61,9 @@ func (a *app) openOutput(cmd *cli.Command) (*output, error) {
 		app: a, format: reports.Table, files: cmd.StringSlice("report"), dir: cmd.String("out"),
 		match: cmd.String("match"), strict: cmd.Bool("strict"), bisecting: cmd.String("exit") == "bisect",
 		announced: map[[2]string]bool{},
+	}
+	if cmd.IsSet("min-judged") {
+		o.minJudged = new(cmd.Int("min-judged"))
 	}
 	var err error
 	if cmd.IsSet("format") {
@@ -170,6 +177,11 @@ func (o *output) conclude(report *result.Report, runErr error) error {
 func (o *output) finish(report *result.Report) error {
 	for i := range report.Findings {
 		o.recall(&report.Findings[i])
+	}
+	if o.minJudged != nil {
+		report.MinJudged = *o.minJudged
+	} else if !report.Check {
+		report.MinJudged = defaultMinJudged
 	}
 	if o.known != nil {
 		o.known.Apply(report)

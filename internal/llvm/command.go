@@ -72,7 +72,19 @@ func (t *Toolchain) execute(ctx context.Context, lang prog.Lang, args []string, 
 	return t.start(ctx, t.Tool(lang), args, input, l, 1<<20+12*len(input))
 }
 
+// overslept is how late a limit on wall time must strike for us to take it that we were suspended, and the tool with us.
+const overslept = 500 * time.Millisecond
+
 func (t *Toolchain) start(ctx context.Context, path string, args []string, input []byte, l limits, maxOutput int) (proc.Result, error) {
+	began := time.Now()
+	out, err := t.startOnce(ctx, path, args, input, l, maxOutput)
+	if err == nil && out.TimedOut && l.wall > 0 && time.Since(began) > l.wall+overslept {
+		return t.startOnce(ctx, path, args, input, l, maxOutput)
+	}
+	return out, err
+}
+
+func (t *Toolchain) startOnce(ctx context.Context, path string, args []string, input []byte, l limits, maxOutput int) (proc.Result, error) {
 	out, err := proc.Run(ctx, proc.Command{
 		Path: path, Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu, MaxOutput: maxOutput,
 		Env: []string{

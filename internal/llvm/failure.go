@@ -21,9 +21,11 @@ type failure struct {
 }
 
 var (
-	syntaxError   = regexp.MustCompile(`(?m)(?:<stdin>|YAML):(\d+):\d+: (?:error: )?(.*)$`)
-	otherError    = regexp.MustCompile(`(?m)error: (.*)$`)
-	fatalError    = regexp.MustCompile(`(?m)(?:LLVM ERROR: |Assertion )(.*)$|^(.*)\nUNREACHABLE executed`)
+	syntaxError = regexp.MustCompile(`(?m)(?:<stdin>|YAML):(\d+):\d+: (?:error: )?(.*)$`)
+	otherError  = regexp.MustCompile(`(?m)error: (.*)$`)
+	fatalError  = regexp.MustCompile(`(?m)(?:LLVM ERROR: |Assertion )(.*)$|^(.*)\nUNREACHABLE executed`)
+	// bsdPlace is where an assertion stands, which glibc puts before the word and macOS after it.
+	bsdPlace      = regexp.MustCompile(`, file .*, line \d+\.$`)
 	badCode       = regexp.MustCompile(`\*\*\* Bad machine code: (.*) \*\*\*\n- function: +(\S+)\n(?:- basic block: %bb\.(\d+).*\n)?(?:- .*\n)*`)
 	runningPass   = regexp.MustCompile(`Running pass .* on function ['"]@?(\w+)['"]`)
 	functionStart = regexp.MustCompile(`^(?:define .*@|name: +)(` + namePrefix + `\d+)\b`)
@@ -117,7 +119,7 @@ func (f *failure) readSyntaxError(text string, input []byte) {
 
 func (f *failure) readCrash(text string) {
 	if match := fatalError.FindStringSubmatch(text); match != nil {
-		f.Reason = match[1] + match[2]
+		f.Reason = bsdPlace.ReplaceAllString(match[1]+match[2], "")
 	}
 	if match := runningPass.FindStringSubmatch(text); match != nil {
 		f.function = positionOf(match[1])

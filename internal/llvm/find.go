@@ -64,7 +64,7 @@ func (t *Toolchain) Tool(lang prog.Lang) string {
 	return t.LLC
 }
 
-// Sibling finds another of LLVM's programs, such as FileCheck: beside the tools, or else on PATH.
+// Sibling finds another of LLVM's programs, such as FileCheck: beside the tools, or else on PATH, of any release.
 func (t *Toolchain) Sibling(name string) (string, error) {
 	var candidates []string
 	for _, tool := range []string{t.LLC, t.Opt} {
@@ -72,7 +72,11 @@ func (t *Toolchain) Sibling(name string) (string, error) {
 			candidates = append(candidates, inFolder(filepath.Dir(target), name))
 		}
 	}
-	if path := firstProgram(append(candidates, versioned(name, t.Major), name)...); path != "" {
+	candidates = append(candidates, versioned(name, t.Major), name)
+	for major := prog.NewestRelease; major >= prog.OldestRelease; major-- {
+		candidates = append(candidates, versioned(name, major))
+	}
+	if path := firstProgram(candidates...); path != "" {
 		return path, nil
 	}
 	return "", toolErrorf("%s is neither beside LLVM %s nor on PATH", name, t.Version)

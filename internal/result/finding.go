@@ -73,9 +73,21 @@ type Finding struct {
 	// BySubject is the verdict on Before under each subject that it was tried on, by Subject.Name.
 	BySubject map[string]Verdict `json:"by_subject,omitempty"`
 
+	// Baseline says how a finding that is Known for that reason stands to the baseline.
+	Baseline Relation `json:"baseline,omitempty"`
+
 	// Listed is the known list's entry for this ID, if it has one. Known is false when the entry is for other releases.
 	Listed *KnownEntry `json:"listed,omitempty"`
 }
+
+// Relation is how a finding stands to the baseline.
+type Relation string
+
+// The relations.
+const (
+	Inherited Relation = "inherited" // its cases fail in the same way there
+	Fixed     Relation = "fixed"     // it is the baseline's, and its cases pass under the other LLVMs
+)
 
 // KnownEntry is a line of the known list.
 type KnownEntry struct {

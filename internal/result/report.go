@@ -23,6 +23,7 @@ type Report struct {
 	Shard     Shard    `json:"shard,omitzero"`
 	Only      []string `json:"only,omitempty"`
 	Strict    bool     `json:"strict,omitempty"`
+	MinJudged int      `json:"min_judged,omitempty"` // the percentage that each subject and pass must have judged
 	// Settings holds every other flag that shapes the cases or the findings, such as "mcpu", "pass" and "plant".
 	// Shards of one run have the same Seed, Version, Requested, Only, Strict and Settings.
 	Settings map[string]string `json:"settings,omitempty"`

@@ -9,6 +9,9 @@ import (
 // EngineName is the Subject.Name of our own fold engine.
 const EngineName = "engine"
 
+// BaselinePrefix starts the Subject.Name of the baseline.
+const BaselinePrefix = "baseline-"
+
 // Subject is the tally of one thing under test: our engine, or one LLVM.
 type Subject struct {
 	Name           string         `json:"name"`
@@ -18,6 +21,7 @@ type Subject struct {
 	ToolCPUSeconds float64        `json:"tool_cpu_seconds,omitempty"`
 
 	Families  map[string]Counts `json:"families,omitempty"`
+	Passes    map[string]Counts `json:"passes,omitempty"`
 	Opcodes   map[string]Opcode `json:"opcodes,omitempty"`
 	Rejected  int               `json:"rejected,omitempty"`  // generated cases that LLVM refused to read: our fault
 	Reasons   []Reason          `json:"reasons,omitempty"`   // why cases were unsupported or undecided
@@ -60,10 +64,7 @@ func (s *Subject) Merge(other Subject) {
 	// Whole microseconds add exactly, in any order.
 	s.ToolCPUSeconds = (math.Round(s.ToolCPUSeconds*1e6) + math.Round(other.ToolCPUSeconds*1e6)) / 1e6
 	s.Rules = mergeMaps(s.Rules, other.Rules, addInts)
-	s.Families = mergeMaps(s.Families, other.Families, func(a, b Counts) Counts {
-		a.Add(b)
-		return a
-	})
+	s.Families, s.Passes = mergeMaps(s.Families, other.Families, addCounts), mergeMaps(s.Passes, other.Passes, addCounts)
 	s.Opcodes = mergeMaps(s.Opcodes, other.Opcodes, addOpcodes)
 	for _, reason := range other.Reasons {
 		s.AddReason(reason.Verdict, reason.Text, reason.Count)
@@ -94,6 +95,11 @@ func addOpcodes(a, b Opcode) Opcode {
 	a.EngineOnly += b.EngineOnly
 	a.SubjectOnly += b.SubjectOnly
 	a.Changes = mergeMaps(a.Changes, b.Changes, addInts)
+	return a
+}
+
+func addCounts(a, b Counts) Counts {
+	a.Add(b)
 	return a
 }
 

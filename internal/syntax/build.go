@@ -98,6 +98,8 @@ type Source struct {
 	Text []byte
 	// Builds are the RUN lines that end in llc, and Pipelines those that run only opt.
 	Builds, Pipelines []Build
+	// Dropped are the flags that bear on code, in the runs of single passes, which judging fold by fold does not follow.
+	Dropped []string
 }
 
 // ReadSource decodes a file, and reads its RUN lines.
@@ -115,6 +117,7 @@ func ReadSource(name string, data []byte) (*Source, error) {
 		for stage := range stages(command) {
 			if !stage.mustFail {
 				b.add(stage)
+				s.Dropped = append(s.Dropped, stage.droppedByFolds()...)
 			}
 		}
 		switch {
@@ -177,6 +180,22 @@ func (b *Build) add(s stage) {
 			b.Codegen += "-gisel"
 		}
 	}
+}
+
+func (s stage) droppedByFolds() (flags []string) {
+	if s.run().Pass == "" {
+		return nil
+	}
+	followed := strings.Fields("mcpu mtriple march run-pass passes p x instcombine instsimplify early-cse denormal-fp-math denormal-fp-math-f32")
+	for name, value := range s.options() {
+		switch {
+		case slices.Contains(followed, name) || slices.Contains(outputFlags, name) || strings.HasPrefix(name, "verify-"):
+		case name == "mattr" && strings.Count(value, "wavefrontsize") > strings.Count(value, ","):
+		default:
+			flags = append(flags, strings.TrimSuffix("-"+name+"="+value, "="))
+		}
+	}
+	return flags
 }
 
 // WithRunLine returns a module's text under one RUN line, and without its own comments.

@@ -36,8 +36,9 @@ type Options struct {
 	Release int
 	// Target is for functions that name no processor of their own. Its CPU may
 	// be set without its Wave.
-	Target prog.Target
-	Pass   string
+	Target    prog.Target
+	Pass      string
+	Denormals Denormals
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }
@@ -107,7 +108,12 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	if file.Lang == prog.MIR {
 		read = mir.Read
 	}
-	file.Entries, err = read(name, text, source.Options{Release: opts.Release, Target: target, Arena: opts.Arena}.WithDefaults())
+	denormals := opts.Denormals
+	if run.passFor(file.Lang) != "" {
+		denormals = cmp.Or(denormals, run.Denormals)
+	}
+	options := source.Options{Release: opts.Release, Target: target, Denormals: denormals.All, DenormalsF32: denormals.F32, Arena: opts.Arena}
+	file.Entries, err = read(name, text, options.WithDefaults())
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -20,7 +21,12 @@ type Run struct {
 	CPU  string // as written; empty if it names none
 	Wave uint8  // 0 if it names none
 	Pass string // empty if it names none; several are joined by commas
+
+	Denormals
 }
+
+// Denormals holds the values of -denormal-fp-math and -denormal-fp-math-f32.
+type Denormals struct{ All, F32 string }
 
 // Target returns the run's processor and whether it is modelled. If it names
 // none, that is the oldest with its wave size.
@@ -42,6 +48,8 @@ func (r Run) Options(opts Options) Options {
 	if opts.Pass == "" {
 		opts.Pass = r.Pass
 	}
+	// Its own, even if it names none.
+	opts.Denormals = Denormals{cmp.Or(r.All, "ieee"), r.F32}
 	return opts
 }
 
@@ -189,6 +197,10 @@ func (r *Run) option(name, value string) {
 		if wave := prog.FeatureWave(value); wave != 0 {
 			r.Wave = wave
 		}
+	case "denormal-fp-math":
+		r.All = value
+	case "denormal-fp-math-f32":
+		r.F32 = value
 	case "instcombine", "instsimplify", "early-cse":
 		r.option("passes", name)
 	case "run-pass", "passes", "p":

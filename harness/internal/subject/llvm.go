@@ -19,6 +19,11 @@ type Build struct {
 // LLVM returns the subject for a build, named by its version.
 func LLVM(tools *llvm.Toolchain) *Build { return &Build{tools, "llvm-" + tools.Version} }
 
+// Baseline returns the subject for the build that others are compared with.
+func Baseline(tools *llvm.Toolchain) *Build {
+	return &Build{tools, result.BaselinePrefix + tools.Version}
+}
+
 // Builds returns a subject for each build. Builds of one version are told apart by a number: llvm-22.1.8#2.
 func Builds(all []*llvm.Toolchain) []*Build {
 	builds := make([]*Build, len(all))

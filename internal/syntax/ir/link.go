@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -80,6 +81,7 @@ func (r *reader) link() {
 	for i := range r.entries {
 		if e := &r.entries[i]; e.Func != nil {
 			attrs := r.withGroups(r.headers[i].attributes)
+			attrs.denormal, attrs.denormalF32 = cmp.Or(attrs.denormal, r.opts.Denormals), cmp.Or(attrs.denormalF32, r.opts.DenormalsF32)
 			e.OwnCPU = attrs.namesCPU()
 			if what := attrs.apply(e.Func, r.opts.Target); what != "" {
 				e.Func, e.Unsupported = nil, notModelled(e.Line, what)

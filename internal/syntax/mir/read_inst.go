@@ -123,7 +123,12 @@ func (r *reader) flag() prog.Flags {
 			return w.flag
 		}
 	}
-	r.failAt(start, "expected an opcode, not "+clip(word))
+	// LLVM gains flags now and then. Prose has no result before it, and no opcode after it.
+	if next := r.space(); isUpper(next) || isLower(next) && len(r.operands) > 0 {
+		r.unsupported("the flag " + clip(word))
+	} else {
+		r.failAt(start, "expected an opcode, not "+clip(word))
+	}
 	return 0
 }
 

@@ -23,6 +23,8 @@ type Options struct {
 	Release int
 	// Target is for functions that name no processor of their own. Zero is gfx900.
 	Target prog.Target
+	// Denormals and DenormalsF32 are the values of those attributes for IR functions that have none.
+	Denormals, DenormalsF32 string
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }

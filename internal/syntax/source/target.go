@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -10,10 +11,17 @@ import (
 func TripleCPU(triple string) string {
 	arch, _, _ := strings.Cut(triple, "-")
 	version, named := strings.CutPrefix(arch, "amdgpu")
-	if major, minor, dotted := strings.Cut(version, "."); named && dotted && len(minor) == 2 {
+	major, minor, _ := strings.Cut(version, ".")
+	switch {
+	case !named || version == "":
+		return ""
+	case len(minor) == 2:
 		return "gfx" + major + minor
+	case version == "9.4":
+		return "gfx942"
 	}
-	return ""
+	// A family, such as amdgpu11 or amdgpu10.3, stands for its first member.
+	return "gfx" + major + cmp.Or(minor, "0") + "0"
 }
 
 // WaveFeatures returns the target features that select a wave size on every release.

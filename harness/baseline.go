@@ -1,0 +1,198 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+
+	"github.com/difftest/difftest/harness/internal/backend"
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/harness/internal/triage"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
+)
+
+// A baseline is the last subject. Each failing case is compared with it before anything is reduced, so no id has a
+// say in what is new. The baseline's own findings are what the other builds have fixed.
+
+func (s *ledger) isBaseline(i int) bool { return s.Baseline != nil && i == len(s.subjects)-1 }
+
+// groupAgainstBaseline is Triage.Group for subject i, an LLVM, in a run with a baseline.
+func (s *ledger) groupAgainstBaseline(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
+	find := s.inherited
+	if s.isBaseline(i) {
+		find = s.unfixed
+	}
+	old, err := find(ctx, cases)
+	if err != nil {
+		return nil, err
+	}
+	var changed []triage.Case
+	var positions []int
+	type key struct {
+		verdict result.Verdict
+		pass    string
+	}
+	alike := map[key][]int{}
+	for k, c := range cases {
+		if !old[k] {
+			changed, positions = append(changed, c), append(positions, k)
+		} else if !s.isBaseline(i) {
+			kind := key{c.Outcome.Verdict, c.Before.Pass}
+			alike[kind] = append(alike[kind], k)
+		}
+	}
+	found, err := s.triages[i].Group(ctx, changed)
+	if err != nil {
+		return nil, err
+	}
+	for k := range found {
+		f := &found[k]
+		for n, at := range f.Cases {
+			f.Cases[n] = positions[at]
+		}
+		if s.isBaseline(i) {
+			markFixed(&f.Finding)
+		}
+	}
+	// What the baseline has too is not worth reducing: it gets a row for each pass and verdict.
+	for _, members := range alike {
+		first := slices.MinFunc(members, func(a, b int) int { return cmp.Compare(cases[a].Index, cases[b].Index) })
+		example, err := triage.New(s.subjects[i], triage.Options{}).Group(ctx, cases[first:first+1])
+		if err != nil {
+			return nil, err
+		}
+		example[0].Hits, example[0].Cases, example[0].Func = len(members), members, nil // Nor is it replayed.
+		s.markInherited(&example[0].Finding)
+		found = append(found, example[0])
+	}
+	return found, nil
+}
+
+func markFixed(f *result.Finding) { f.Known, f.Baseline = true, result.Fixed }
+
+func (s *ledger) markInherited(f *result.Finding) {
+	sum := sha256.Sum256([]byte("baseline " + f.Verdict.String() + " " + f.Pass))
+	f.ID, f.Aliases = hex.EncodeToString(sum[:4]), nil
+	f.BySubject = map[string]result.Verdict{s.subjects[len(s.subjects)-1].Name(): f.Verdict}
+	f.Known, f.Baseline, f.Title = true, result.Inherited, "fails in the same way under the baseline, in "+f.Pass
+}
+
+// tryOn runs another subject on the cases that fail, and tells visit of each that it can be given.
+func (s *ledger) tryOn(ctx context.Context, other subject.Subject, cases []triage.Case, visit func(k int, out subject.Output, verdict result.Verdict)) error {
+	var funcs []*prog.Func
+	var positions []int
+	for k, c := range cases {
+		if !c.Outcome.Verdict.Fails(s.Strict) {
+			continue
+		}
+		if respelled, err := admit(c.Before, other.Release()); err == nil {
+			funcs, positions = append(funcs, respelled), append(positions, k)
+		}
+	}
+	outputs, err := other.Rewrite(ctx, funcs)
+	if err != nil {
+		return err
+	}
+	judge := oracle.NewThoroughJudge()
+	for n, k := range positions {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		visit(k, outputs[n], subject.Judge(judge, funcs[n], outputs[n]).Verdict)
+	}
+	return nil
+}
+
+// inherited says which cases fail in the same way under the baseline: with the same message, or with an output that
+// computes the same. So an old bug cannot hide a new one in the same case.
+func (s *ledger) inherited(ctx context.Context, cases []triage.Case) ([]bool, error) {
+	same, judge := make([]bool, len(cases)), oracle.NewThoroughJudge()
+	err := s.tryOn(ctx, s.subjects[len(s.subjects)-1], cases, func(k int, out subject.Output, verdict result.Verdict) {
+		own := cases[k].Output
+		switch {
+		case verdict != cases[k].Outcome.Verdict:
+		case out.Settled || own.Settled:
+			same[k] = out.Settled == own.Settled && out.Reason == own.Reason
+		case verdict == result.Invalid:
+			same[k] = subject.Judge(judge, cases[k].Before, out).Reason == cases[k].Outcome.Reason
+		default:
+			// Each output keeps the meaning that its own release gives it.
+			between := judge.Check(out.After, own.After).Verdict
+			same[k] = between.Judged() && !between.Fails(false)
+		}
+	})
+	return same, err
+}
+
+// unfixed says which of the baseline's cases are not known to pass under every other LLVM.
+func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, error) {
+	passes, remains := make([]bool, len(cases)), make([]bool, len(cases))
+	for _, other := range s.subjects[:len(s.subjects)-1] {
+		if majorOf(other) == 0 {
+			continue
+		}
+		err := s.tryOn(ctx, other, cases, func(k int, _ subject.Output, verdict result.Verdict) {
+			passes[k], remains[k] = passes[k] || verdict.Judged(), remains[k] || verdict.Fails(s.Strict)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for k := range remains {
+		remains[k] = remains[k] || !passes[k]
+	}
+	return remains, nil
+}
+
+// checkAgainstBaseline runs the baseline and then every other LLVM on a unit of whole programs.
+func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backend.Pool, u backend.Unit) error {
+	type key struct{ function, pass, codegen string }
+	outcomes := make([]map[key]backend.Outcome, len(s.subjects))
+	last := len(s.subjects) - 1
+	for i, tools := range append(slices.Clone(c.LLVM), c.Baseline) {
+		outcomes[i] = map[key]backend.Outcome{}
+		runner := c.runner(s, i, tools, pool)
+		runner.Report = func(o backend.Outcome) error {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			outcomes[i][key{o.Function.Function, o.Pass, o.Codegen}] = o
+			return nil
+		}
+		if err := runner.Run(ctx, u); err != nil {
+			return err
+		}
+	}
+	for i := range outcomes {
+		for k, o := range outcomes[i] {
+			unfixed := func(others map[key]backend.Outcome) bool {
+				other, ran := others[k]
+				return !ran || !other.Verdict.Judged() || other.Verdict.Fails(s.Strict)
+			}
+			switch fails := o.Verdict.Fails(s.Strict); {
+			case i == last && fails && !slices.ContainsFunc(outcomes[:last], unfixed):
+				markFixed(o.Found)
+			case i == last:
+				o.Found, o.Finding = nil, ""
+			case fails && failAlike(o.Found, outcomes[last][k].Found):
+				shown := *o.Found
+				s.markInherited(&shown)
+				o.Found, o.Finding = &shown, shown.ID
+			case fails && outcomes[last][k].Function.Function != "":
+				o.Found.BySubject = map[string]result.Verdict{s.subjects[last].Name(): outcomes[last][k].Verdict}
+			}
+			if err := s.book(i, o); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// failAlike compares two findings on one whole program, which gets the same inputs under every LLVM.
+func failAlike(a, b *result.Finding) bool {
+	return b != nil && a.Verdict == b.Verdict && a.Title == b.Title && a.Got == b.Got && slices.Equal(a.Inputs, b.Inputs)
+}
