@@ -49,8 +49,11 @@ func Elsewhere(before *prog.Func, after syntax.Entry) Output {
 	if after.Guessed && !observeAlike(before, after.Func) {
 		return unsupported("cannot tell which results belong together: name them on both sides, as in S_ENDPGM 0, implicit %1")
 	}
+	// No pass is going to run on the result, so it need only be valid.
+	after.Func.Pass = "none"
+	out := verified(before, after.Func)
 	after.Func.Pass = before.Pass
-	return verified(before, after.Func)
+	return out
 }
 
 // observeAlike makes after, whose outputs were guessed, observe what before does. A rewrite leaves dead moves behind,

@@ -8,7 +8,10 @@ import (
 )
 
 // scalar is one element of an IR value.
-type scalar struct{ bits, poison term.Term }
+type scalar struct {
+	bits, poison term.Term
+	undef        bool // some of the bits may come from undef
+}
 
 // irValues holds the SSA values of a run.
 type irValues struct {
@@ -86,9 +89,9 @@ func (r *Run) operand(o prog.Operand) []scalar {
 			e = r.f.Elements(o)[i]
 		}
 		if e.Kind == prog.Undef {
-			elements[i], r.ir.sawUndef = scalar{r.undef(width), r.no}, true
+			elements[i], r.ir.sawUndef = scalar{r.undef(width), r.no, true}, true
 		} else {
-			elements[i] = scalar{r.g.Const(width, e.Imm), r.g.Bool(e.Kind == prog.Poison)}
+			elements[i] = scalar{r.g.Const(width, e.Imm), r.g.Bool(e.Kind == prog.Poison), false}
 		}
 	}
 	return elements
@@ -125,12 +128,9 @@ func (r *Run) parameter(id int) []scalar {
 		if len(elements) == 1 {
 			in.Element = -1
 		}
-		elements[i] = scalar{r.world.input(in, typ.Bits(), v.Attrs.InReg), r.no}
+		elements[i] = scalar{r.world.input(in, typ.Bits(), v.Attrs.InReg), r.no, false}
 	}
-	sawUndef := r.ir.sawUndef
-	r.ir.sawUndef = false
 	r.limit(elements, v.Type, v.Attrs)
-	r.ir.sawUndef = sawUndef
 	return elements
 }
 
@@ -148,7 +148,7 @@ func (r *Run) limit(elements []scalar, typ prog.Type, attrs prog.Attrs) {
 			e.poison = e.poison.Or(e.bits.K(attrs.Hi - attrs.Lo).ULe(e.bits.Sub(e.bits.K(attrs.Lo))))
 		}
 		if attrs.NoUndef {
-			r.Trap = r.Trap.Or(e.poison).Or(r.g.Bool(r.Open && r.ir.sawUndef))
+			r.Trap = r.Trap.Or(e.poison).Or(r.g.Bool(r.Open && e.undef))
 		}
 	}
 }
@@ -176,15 +176,15 @@ func (r *Run) elementwise(in *prog.Inst) []scalar {
 			}
 			s.push(x[i].bits, arg.Type.Elem.IsFloat())
 		}
-		bits := s.apply()
-		d[lane] = scalar{bits, s.poison.Or(r.inheritedPoison(info, x[:len(in.Args)]))}
+		bits, undef := s.apply(), slices.ContainsFunc(x[:], func(e scalar) bool { return e.undef })
+		d[lane] = scalar{bits, s.poison.Or(r.inheritedPoison(info, x[:len(in.Args)])), undef}
 		switch {
 		case typ.IsStruct():
-			d[lanes+lane] = scalar{s.second, d[lane].poison}
+			d[lanes+lane] = scalar{s.second, d[lane].poison, undef}
 		case packs && r.Open:
-			d[0], d[1] = scalar{bits.Trunc(16), d[0].poison}, scalar{bits.Extract(16, 16), d[0].poison}
+			d[0], d[1] = scalar{bits.Trunc(16), d[0].poison, undef}, scalar{bits.Extract(16, 16), d[0].poison, undef}
 		case packs: // LangRef does not say whether one poison source spoils both halves, so only an Open run assumes it.
-			d[0], d[1] = scalar{bits.Trunc(16), x[0].poison}, scalar{bits.Extract(16, 16), x[1].poison}
+			d[0], d[1] = scalar{bits.Trunc(16), x[0].poison, undef}, scalar{bits.Extract(16, 16), x[1].poison, undef}
 		}
 	}
 	return d
@@ -197,7 +197,7 @@ func (r *Run) uniform(x scalar) scalar {
 	if r.Open {
 		x.poison = x.poison.Or(first.Ne(x.bits))
 	}
-	return scalar{first, x.poison}
+	return scalar{first, x.poison, x.undef}
 }
 
 func (r *Run) inheritedPoison(info *prog.Info, x []scalar) term.Term {
@@ -233,7 +233,7 @@ func (r *Run) observeIR(in *prog.Inst) {
 		switch {
 		case meaning == prog.MeansStore && i == 1 && (arg.Kind == prog.Undef || arg.Kind == prog.Poison):
 			// LLVM's tests store to an undef pointer to keep a value alive.
-			elements = []scalar{{r.g.Const(64, 0), r.no}}
+			elements = []scalar{{r.g.Const(64, 0), r.no, false}}
 		case meaning == prog.MeansIRExport && !exportsOperand(in, i):
 			continue
 		case in.Op == ret:

@@ -37,7 +37,7 @@ func (r *Run) rearrange(in *prog.Inst) []scalar {
 func (r *Run) freeze(x []scalar) []scalar {
 	d := r.ir.make(len(x))
 	for i, e := range x {
-		d[i] = scalar{e.bits, r.no}
+		d[i] = scalar{e.bits, r.no, false}
 		if e.poison != r.no {
 			d[i].bits = e.poison.Select(r.undef(e.bits.Width()), e.bits)
 		}
@@ -51,12 +51,12 @@ func (r *Run) bitcast(x []scalar, typ prog.Type) []scalar {
 	d := r.ir.make(typ.Len())
 	from, to := x[0].bits.Width(), typ.Elem.Bits()
 	for i := range d {
-		d[i] = scalar{r.g.Const(to, 0), r.no}
+		d[i] = scalar{r.g.Const(to, 0), r.no, false}
 		for done := 0; done < to; {
 			at := i*to + done
 			source := x[at/from]
 			n := min(from-at%from, to-done)
-			d[i] = scalar{deposit(d[i].bits, source.bits.Extract(at%from, n), done), d[i].poison.Or(source.poison)}
+			d[i] = scalar{deposit(d[i].bits, source.bits.Extract(at%from, n), done), d[i].poison.Or(source.poison), d[i].undef || source.undef}
 			done += n
 		}
 	}
@@ -64,16 +64,17 @@ func (r *Run) bitcast(x []scalar, typ prog.Type) []scalar {
 }
 
 func choose(condition term.Term, a, b scalar) scalar {
-	return scalar{condition.Select(a.bits, b.bits), condition.Select(a.poison, b.poison)}
+	k, fixed := condition.Const()
+	return scalar{condition.Select(a.bits, b.bits), condition.Select(a.poison, b.poison), a.undef && (!fixed || k != 0) || b.undef && (!fixed || k == 0)}
 }
 
 func (r *Run) element(vector []scalar, index scalar) scalar {
 	at := index.bits.ZExt(64)
-	d := scalar{vector[0].bits.K(0), r.g.Bool(true)}
+	d := scalar{vector[0].bits.K(0), r.g.Bool(true), false}
 	for i, e := range vector {
 		d = choose(at.Eq(at.K(uint64(i))), e, d)
 	}
-	return scalar{d.bits, d.poison.Or(index.poison)}
+	return scalar{d.bits, d.poison.Or(index.poison), d.undef || index.undef}
 }
 
 func (r *Run) insert(vector []scalar, x, index scalar) []scalar {
@@ -82,7 +83,7 @@ func (r *Run) insert(vector []scalar, x, index scalar) []scalar {
 	d := r.ir.make(len(vector))
 	for i, e := range vector {
 		d[i] = choose(at.Eq(at.K(uint64(i))), x, e)
-		d[i].poison = d[i].poison.Or(outside)
+		d[i].poison, d[i].undef = d[i].poison.Or(outside), d[i].undef || index.undef
 	}
 	return d
 }
@@ -100,7 +101,7 @@ func (r *Run) shuffle(both []scalar, mask prog.Operand) []scalar {
 			d[i] = both[index.Imm]
 			continue
 		}
-		d[i] = scalar{r.undef(both[0].bits.Width()), r.g.Bool(r.Open || r.f.Release >= poisonSince)}
+		d[i] = scalar{r.undef(both[0].bits.Width()), r.g.Bool(r.Open || r.f.Release >= poisonSince), true}
 	}
 	return d
 }
