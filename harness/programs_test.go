@@ -60,7 +60,7 @@ func TestUnusualProgramsAreJudged(t *testing.T) {
 		t.Fatalf("nothing was judged: %v", err)
 	}
 	for _, f := range report.Subjects[0].Functions {
-		if f.Verdict != result.Agrees {
+		if f.Verdict != result.Agrees && f.Verdict != result.Licensed {
 			t.Errorf("%+v", f)
 		}
 	}

@@ -207,3 +207,26 @@ define amdgpu_kernel void @lds_in_callee(ptr addrspace(1) %out, i32 %k) "amdgpu-
   store i32 %r, ptr addrspace(1) %own
   ret void
 }
+
+define i64 @compares_across_the_wave(i32 %a, i32 %b, float %x) convergent {
+  %below = call i64 @llvm.amdgcn.icmp.i64.i32(i32 %a, i32 %b, i32 36)
+  %less = call i64 @llvm.amdgcn.fcmp.i64.f32(float %x, float 1.0, i32 4)
+  %r = xor i64 %below, %less
+  ret i64 %r
+}
+
+define i32 @writes_a_lane(i32 %x) convergent {
+  %r = call i32 @llvm.amdgcn.writelane.i32(i32 7, i32 3, i32 %x)
+  ret i32 %r
+}
+
+define bfloat @bfloat_unfused(bfloat %a, bfloat %b, bfloat %c) {
+  %r = call bfloat @llvm.fmuladd.bf16(bfloat %a, bfloat %b, bfloat %c)
+  ret bfloat %r
+}
+
+define float @select_as_minimum(float %a, float %b) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %less = fcmp olt float %a, %b
+  %r = select nnan nsz i1 %less, float %a, float %b
+  ret float %r
+}

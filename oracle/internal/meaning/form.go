@@ -118,6 +118,8 @@ func (r *Run) unlessNever(t term.Term) term.Term {
 	return t
 }
 
+var opFMul = prog.MustOp("fmul")
+
 func (r *Run) buildIR(key Key, form *Form) {
 	in := &prog.Inst{Op: key.Op, Flags: key.Flags, Pred: key.Pred}
 	in.Defs[0].Type.Second = prog.Scalar(key.Results[1].Bits)
@@ -139,7 +141,14 @@ func (r *Run) buildIR(key Key, form *Form) {
 			if typ.BFloat {
 				x = fromBFloat(x)
 			}
+			if i == 2 && in.Info().Meaning == prog.MeansWaveCompare { // Its meaning needs the predicate at once.
+				x = x.K(uint64(key.Pred))
+			}
 			s.push(x, typ.Float)
+		}
+		if result.BFloat && in.Info().Meaning == "fmad" { // The product is a bfloat too. An f32 holds it exactly.
+			s.src[0] = fromBFloat(toBFloat(semantics[opFMul](s), term.NearestEven))
+			s.src[1] = s.src[0].K(0x3f800000)
 		}
 		return s, s.apply()
 	}

@@ -49,6 +49,16 @@ func (w *wave) choose(s *step) {
 			chosen.Undef = chosen.Undef || condition.undef>>lane&1 != 0
 			out[i].setWord(lane, join(chosen, other, s.Result.Type.Parts[i].Scalar))
 		}
+		if t := s.Result.Type.Scalar(); w.Enclose && t.IsFloat() && s.operation.flags&prog.NNaN != 0 {
+			// LangRef can be read to make any NaN arm poison. As a minimum or a maximum, only a signalling one shows.
+			f := enclose.FormatOf(t)
+			for lane := range each(w.mask) {
+				if a[i].span(lane, f, false).Signalling || b[i].span(lane, f, false).Signalling {
+					out[i].forget(1<<lane, t.Bits)
+					w.Licences |= meaning.SNaN
+				}
+			}
+		}
 		out[i].poison |= condition.poison
 	}
 	w.define(s, w.underFlags(s, out))
@@ -88,7 +98,8 @@ func (w *wave) underFlags(s *step, parts []Lanes) []Lanes {
 			if w.Enclose && flags&prog.NSZ != 0 {
 				w.widen(&span, meaning.FastMath, span.EitherZero)
 			}
-			if span != before {
+			// A span may hold a zero between its ends that the known bits still rule out.
+			if span != before || (flushes || w.Enclose && flags&prog.NSZ != 0) && span.Lo < ^0 && span.Hi > 0 {
 				out[i].blur(lane, span.Unknown(f, out[i].Bits[lane]))
 				out[i].setSpan(lane, f, span)
 			}

@@ -77,6 +77,12 @@ func (p *Program) arithmetic(f *module.Func, s *step) (run func(*wave, *step), p
 	if key.Pred, s.operation.ulps = s.Pred, s.ULPs; len(results) == 2 {
 		key.Results[1] = scalarOf(results[1].Scalar())
 	}
+	if info.Meaning == prog.MeansWaveCompare {
+		if s.Args[2].Kind != module.Number {
+			return nil, "a predicate that is no constant is not modelled"
+		}
+		key.Pred = prog.Pred(min(s.Args[2].Words[0], 0xff))
+	}
 	rounding, _, _ := strings.Cut(s.Metadata, " ")
 	direction, named := roundings[rounding]
 	switch {

@@ -163,7 +163,7 @@ func (w *wave) returned() {
 func (w *wave) checkPreserved(unit int) {
 	lanes := w.target.AllLanes()
 	if !w.convention.Preserves(unit, w.target) {
-		if lanes &^= w.launch.Exec; unit >= prog.UnitAGPR { // The convention promises inactive lanes for VGPRs alone.
+		if lanes &^= w.launch.Exec; unit >= prog.UnitAGPR || w.writesLanes { // The convention promises inactive lanes for VGPRs alone.
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -24,6 +25,8 @@ type Program struct {
 	// One of these two is set.
 	descriptor *abi.Descriptor
 	convention *abi.Convention
+	// writesLanes is set if the IR itself may write to a lane that is off.
+	writesLanes bool
 
 	images []memory.Image // by section
 	cached map[*code.ALU]*cachedForm
@@ -46,6 +49,9 @@ func New(o *code.Object, f *module.Func, release int, forms *meaning.Forms) (*Pr
 		}
 	} else if p.convention, err = abi.NewConvention(f, o.Target, release); err != nil {
 		return nil, err
+	}
+	for in := range f.Insts() {
+		p.writesLanes = p.writesLanes || in.Info().Meaning == "writelane"
 	}
 	// After bytes that do not decode, even the boundaries of instructions are in doubt.
 	for _, g := range module.Reachable(f) {
@@ -79,6 +85,8 @@ type Options struct {
 	Reference []*memory.Region
 	// GrewStack lifts the descriptor's limit on scratch. WeakFences lets stores be under way at a barrier.
 	GrewStack, WeakFences bool
+	// LastFirst has the waves of a group take their turns in reverse.
+	LastFirst bool
 }
 
 // FaultKind is a way for final code to be wrong other than by its results.
@@ -187,6 +195,9 @@ func (r *run) runGroup(n int, group [3]int) {
 	}
 	for i := range r.launch.Waves() {
 		r.waves = append(r.waves, r.newWave(i, group, memory.Junk(r.launch.Seed, uint64(n<<8+i))))
+	}
+	if r.LastFirst {
+		slices.Reverse(r.waves)
 	}
 	// Each wave runs to its next barrier in turn.
 	for busy := true; busy && r.Fault == nil; {

@@ -36,7 +36,11 @@ func stepLimit(ir *simt.Result) int { return 200_000 + 100*ir.Steps }
 
 func finalCode(p *wave.Program, o *code.Object) compiled {
 	return func(ctx context.Context, launch *abi.Launch, ir *simt.Result, hardware meaning.Hardware) *outputs {
-		r := p.Run(ctx, launch, wave.Options{Hardware: hardware, MaxSteps: stepLimit(ir), Reference: ir.Buffers, GrewStack: ir.GrewStack, WeakFences: ir.WeakFences})
+		r := p.Run(ctx, launch, wave.Options{
+			Hardware: hardware, MaxSteps: stepLimit(ir), Reference: ir.Buffers, GrewStack: ir.GrewStack, WeakFences: ir.WeakFences,
+			// A lost barrier may show in one order only. Where atomics meet, the order must be the IR's.
+			LastFirst: launch.Seed&1 != 0 && !ir.Contended,
+		})
 		return &outputs{
 			result:     func(part, lane int) memory.Word { return memory.Word{Bits: r.Return[part][lane]} },
 			unextended: r.Unextended, register: func(lane int) uint64 { return r.Registers[lane] },
