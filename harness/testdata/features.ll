@@ -230,3 +230,9 @@ define float @select_as_minimum(float %a, float %b) "denormal-fp-math"="preserve
   %r = select nnan nsz i1 %less, float %a, float %b
   ret float %r
 }
+
+define float @negated_sine(float %turns) {
+  %s = call float @llvm.amdgcn.sin.f32(float %turns)
+  %r = fneg float %s
+  ret float %r
+}

@@ -114,8 +114,9 @@ func (w *wave) variants(op *operation) []meaning.Key {
 	key := op.key
 	key.Hardware = w.Hardware
 	keys, m := []meaning.Key{key}, key.Op.Info().Meaning
-	// Flushing is what canonicalize is for.
-	if m != prog.MeansCanonicalize && (w.flushes != [2]bool{} || op.mayFlush) {
+	// Flushing is what canonicalize is for. Where only outputs or only inputs are flushed, no source says what it does.
+	mixed := key.Mode.F32.Input != key.Mode.F32.Output || key.Mode.F16F64.Input != key.Mode.F16F64.Output
+	if (m != prog.MeansCanonicalize || mixed) && (w.flushes != [2]bool{} || op.mayFlush) {
 		kept, flushed := key, key
 		kept.Mode.F32.Input, kept.Mode.F32.Output, kept.Mode.F16F64.Input, kept.Mode.F16F64.Output = prog.Keep, prog.Keep, prog.Keep, prog.Keep
 		if w.mayFlush(op, meaning.Scalar{Bits: 32}) {

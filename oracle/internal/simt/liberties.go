@@ -137,6 +137,11 @@ func (w *wave) approximate(op *operation, f enclose.Format, span *enclose.Span, 
 			w.Licences |= meaning.Approx
 			return false
 		}
+	case "sin", "cos": // The manuals give the sign of a zero for sin(0) alone.
+		if !sources[0].Meets(^0, 0) {
+			w.widen(span, meaning.Approx, span.EitherZero)
+		}
+		return true
 	case "ir.pow":
 		w.Licences |= meaning.Approx
 		return false
