@@ -3,8 +3,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 
 	"github.com/difftest/difftest/harness/internal/backend"
@@ -75,50 +73,32 @@ func (s *ledger) groupAgainstBaseline(ctx context.Context, i int, cases []triage
 func markFixed(f *result.Finding) { f.Known, f.Baseline = true, result.Fixed }
 
 func (s *ledger) markInherited(f *result.Finding) {
-	sum := sha256.Sum256([]byte("baseline " + f.Verdict.String() + " " + f.Pass))
-	f.ID, f.Aliases = hex.EncodeToString(sum[:4]), nil
+	f.ID, f.Aliases = result.IDOf("baseline "+f.Verdict.String()+" "+f.Pass), nil
 	f.BySubject = map[string]result.Verdict{s.subjects[len(s.subjects)-1].Name(): f.Verdict}
 	f.Known, f.Baseline, f.Title = true, result.Inherited, "fails in the same way under the baseline, in "+f.Pass
 }
 
-// tryOn runs another subject on the cases that fail, and tells visit of each that it can be given.
-func (s *ledger) tryOn(ctx context.Context, other subject.Subject, cases []triage.Case, visit func(k int, out subject.Output, verdict result.Verdict)) error {
-	var funcs []*prog.Func
-	var positions []int
+// failing returns the programs of the cases, with nil for each that does not fail.
+func (s *ledger) failing(cases []triage.Case) []*prog.Func {
+	funcs := make([]*prog.Func, len(cases))
 	for k, c := range cases {
-		if !c.Outcome.Verdict.Fails(s.Strict) {
-			continue
-		}
-		if respelled, err := admit(c.Before, other.Release()); err == nil {
-			funcs, positions = append(funcs, respelled), append(positions, k)
+		if c.Outcome.Verdict.Fails(s.Strict) {
+			funcs[k] = c.Before
 		}
 	}
-	outputs, err := other.Rewrite(ctx, funcs)
-	if err != nil {
-		return err
-	}
-	judge := oracle.NewThoroughJudge()
-	for n, k := range positions {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		visit(k, outputs[n], subject.Judge(judge, funcs[n], outputs[n]).Verdict)
-	}
-	return nil
+	return funcs
 }
 
 // inherited says which cases fail in the same way under the baseline: with the same message, or with an output that
 // computes the same. So an old bug cannot hide a new one in the same case.
 func (s *ledger) inherited(ctx context.Context, cases []triage.Case) ([]bool, error) {
 	same, judge := make([]bool, len(cases)), oracle.NewThoroughJudge()
-	err := s.tryOn(ctx, s.subjects[len(s.subjects)-1], cases, func(k int, out subject.Output, verdict result.Verdict) {
+	err := tryOn(ctx, s.subjects[len(s.subjects)-1], s.failing(cases), func(k int, out subject.Output, verdict result.Verdict) {
 		own := cases[k].Output
 		switch {
 		case verdict != cases[k].Outcome.Verdict:
 		case out.Settled || own.Settled:
 			same[k] = out.Settled == own.Settled && out.Reason == own.Reason
-		case verdict == result.Invalid:
-			same[k] = subject.Judge(judge, cases[k].Before, out).Reason == cases[k].Outcome.Reason
 		default:
 			// Each output keeps the meaning that its own release gives it.
 			between := judge.Check(out.After, own.After).Verdict
@@ -135,7 +115,7 @@ func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, erro
 		if majorOf(other) == 0 {
 			continue
 		}
-		err := s.tryOn(ctx, other, cases, func(k int, _ subject.Output, verdict result.Verdict) {
+		err := tryOn(ctx, other, s.failing(cases), func(k int, _ subject.Output, verdict result.Verdict) {
 			passes[k], remains[k] = passes[k] || verdict.Judged(), remains[k] || verdict.Fails(s.Strict)
 		})
 		if err != nil {
@@ -148,7 +128,7 @@ func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, erro
 	return remains, nil
 }
 
-// checkAgainstBaseline runs the baseline and then every other LLVM on a unit of whole programs.
+// checkAgainstBaseline runs every LLVM, and last the baseline, on a unit of whole programs.
 func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backend.Pool, u backend.Unit) error {
 	type key struct{ function, pass, codegen string }
 	outcomes := make([]map[key]backend.Outcome, len(s.subjects))

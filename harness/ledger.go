@@ -89,40 +89,48 @@ func (s *ledger) replay(ctx context.Context, i int, found []triage.Finding) erro
 	if len(s.LLVM) < 2 && s.Baseline == nil || majorOf(s.subjects[i]) == 0 {
 		return nil
 	}
-	var failing []*triage.Finding
+	failing := make([]*prog.Func, len(found))
 	for k := range found {
 		if f := &found[k]; f.Func != nil && f.Verdict.Fails(s.Strict) {
-			f.BySubject = map[string]result.Verdict{f.Subject: f.Verdict}
-			failing = append(failing, f)
+			f.BySubject, failing[k] = map[string]result.Verdict{f.Subject: f.Verdict}, f.Func
 		}
 	}
-	judge := oracle.NewThoroughJudge()
-	for k, other := range s.subjects {
-		if k != i && majorOf(other) != 0 {
-			if err := replayOn(ctx, other, judge, failing); err != nil {
-				return err
-			}
+	for n, other := range s.subjects {
+		if n == i || majorOf(other) == 0 {
+			continue
+		}
+		err := tryOn(ctx, other, failing, func(k int, _ subject.Output, verdict result.Verdict) { found[k].BySubject[other.Name()] = verdict })
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func replayOn(ctx context.Context, s subject.Subject, judge *oracle.Judge, findings []*triage.Finding) error {
-	var cases []*prog.Func
-	var admitted []*triage.Finding
-	for _, f := range findings {
-		if respelled, err := admit(f.Func, s.Release()); err == nil {
-			cases, admitted = append(cases, respelled), append(admitted, f)
+// tryOn runs a subject on another's cases, and tells visit of each that is not nil. One that it cannot be given is unsupported.
+func tryOn(ctx context.Context, s subject.Subject, cases []*prog.Func, visit func(k int, out subject.Output, verdict result.Verdict)) error {
+	var admitted []*prog.Func
+	var positions []int
+	for k, f := range cases {
+		if f == nil {
+			continue
+		}
+		if respelled, err := admit(f, s.Release()); err == nil {
+			admitted, positions = append(admitted, respelled), append(positions, k)
 		} else {
-			f.BySubject[s.Name()] = result.Unsupported
+			visit(k, subject.Output{}, result.Unsupported)
 		}
 	}
-	outputs, err := s.Rewrite(ctx, cases)
+	outputs, err := s.Rewrite(ctx, admitted)
 	if err != nil {
 		return err
 	}
-	for k, f := range admitted {
-		f.BySubject[s.Name()] = subject.Judge(judge, cases[k], outputs[k]).Verdict
+	judge := oracle.NewThoroughJudge()
+	for n, k := range positions {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		visit(k, outputs[n], subject.Judge(judge, admitted[n], outputs[n]).Verdict)
 	}
 	return nil
 }

@@ -58,11 +58,6 @@ func (t *Toolchain) newest(ctx context.Context, name string) (utility, error) {
 	return utility{}, toolErrorf("there is no %s of LLVM %d or later beside LLVM %s or on PATH", name, t.Major, t.Version)
 }
 
-// UnreadableError says that a working tool cannot make sense of an object or of assembly.
-type UnreadableError struct{ Problem string }
-
-func (e *UnreadableError) Error() string { return e.Problem }
-
 func waveFeatures(target prog.Target) []string {
 	if !target.Has(prog.Wave32) {
 		return nil
@@ -94,11 +89,11 @@ func (t *Toolchain) Disassemble(ctx context.Context, loaded *isa.Loaded, data []
 		return nil, err
 	}
 	if !out.OK() {
-		return nil, &UnreadableError{fmt.Sprintf("%s cannot read the object (%s): %s", tool.path, ending(out), firstLine(string(out.Stderr)))}
+		return nil, fmt.Errorf("%s cannot read the object (%s): %s", tool.path, ending(out), firstLine(string(out.Stderr)))
 	}
 	object, err := loaded.Read(out.Stdout, target)
 	if err != nil {
-		return nil, &UnreadableError{fmt.Sprintf("%s: %v", tool.path, err)}
+		return nil, fmt.Errorf("%s: %w", tool.path, err)
 	}
 	return object, nil
 }
@@ -150,12 +145,12 @@ func (t *Toolchain) Assemble(ctx context.Context, text []byte, target prog.Targe
 		}
 		lines, refusals := bytes.Split(text, []byte("\n")), assemblerError.FindAllStringSubmatch(string(out.Stderr), -1)
 		if len(refusals) == 0 || len(warnings) > 0 {
-			return nil, nil, &UnreadableError{fmt.Sprintf("%s cannot assemble it (%s): %s", path, ending(out), firstLine(string(out.Stderr)))}
+			return nil, nil, fmt.Errorf("%s cannot assemble it (%s): %s", path, ending(out), firstLine(string(out.Stderr)))
 		}
 		for _, refused := range refusals {
 			n, _ := strconv.Atoi(refused[1]) // too many digits give a number that is no line
 			if n < 1 || n > len(lines) || !instructionLine.Match(lines[n-1]) {
-				return nil, nil, &UnreadableError{fmt.Sprintf("line %s: %s", refused[1], refused[2])}
+				return nil, nil, fmt.Errorf("line %s: %s", refused[1], refused[2])
 			}
 			warnings = append(warnings, fmt.Sprintf("line %d: %s: %s", n, refused[2], bytes.TrimSpace(lines[n-1])))
 			lines[n-1] = []byte(".long 0xffffffff")

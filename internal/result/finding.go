@@ -2,9 +2,12 @@ package result
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Location is a function in a user's file. It is empty for a generated case.
@@ -78,6 +81,12 @@ type Finding struct {
 
 	// Listed is the known list's entry for this ID, if it has one. Known is false when the entry is for other releases.
 	Listed *KnownEntry `json:"listed,omitempty"`
+}
+
+// IDOf returns the id of a finding that these parts identify. Users store ids, so it must not change.
+func IDOf(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:4])
 }
 
 // Relation is how a finding stands to the baseline.

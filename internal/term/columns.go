@@ -1,5 +1,10 @@
 package term
 
+import (
+	"iter"
+	"math/bits"
+)
+
 // applyColumns computes 64 values at once. The common kinds have loops of their own, which must
 // agree with apply.
 func (op operation) applyColumns(out, a, b, c *Column) {
@@ -101,4 +106,12 @@ func (c *Column) Ballot() uint64 {
 		mask = mask<<1 | c[i]&1
 	}
 	return mask
+}
+
+// EachLane yields the lanes of a mask.
+func EachLane(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
+		}
+	}
 }

@@ -3,8 +3,6 @@ package backend
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -163,8 +161,7 @@ func (c *examination) finding(ruling result.Ruling, pass string, before []byte, 
 		identity = slices.Concat(identity[:2], []string{pass, ruling.Fault}, code)
 		f.Title = cmp.Or(ruling.Fault, ruling.Reason) + " in @" + c.f.Name
 	}
-	sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
-	f.ID = hex.EncodeToString(sum[:4])
+	f.ID = result.IDOf(identity...)
 	return f
 }
 

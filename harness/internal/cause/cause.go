@@ -7,8 +7,6 @@ package cause
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -81,8 +79,7 @@ func ForReason(before *prog.Func, verdict result.Verdict, reason string) Cause {
 
 // ID returns eight hexadecimal digits.
 func (c Cause) ID() string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{c.Pass, c.Verdict.String(), c.Class, c.Change, c.Needs, c.Reason}, "\x00")))
-	return hex.EncodeToString(sum[:4])
+	return result.IDOf(c.Pass, c.Verdict.String(), c.Class, c.Change, c.Needs, c.Reason)
 }
 
 // Title says the same in words: "ldexp folded, with a wide exponent".

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/meaning"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
@@ -152,7 +153,7 @@ func (w *wave) loadVia(s *step, locate locator) {
 	for i := range loaded {
 		loaded[i].fill(0)
 	}
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		p := locate(lane, t.Stored, false)
 		for i, part := range parts {
 			loaded[i].setWord(lane, w.read(p, part.At/8, part, s.Ordering != ""))
@@ -203,14 +204,14 @@ func (w *wave) copyBytes(s *step) {
 	sizes, sets := &w.arg(s, 2)[0], s.Info().Meaning == "memset"
 	w.settle(sizes, "the length")
 	running, longest := w.mask, 0
-	for lane := range each(w.mask) { // With a length of 0, the pointers may be anything.
+	for lane := range term.EachLane(w.mask) { // With a length of 0, the pointers may be anything.
 		w.mask &^= bitIf(sizes.Bits[lane] == 0, lane)
 	}
 	to, from := w.through(s, 0, s.ArgAttrs[0].Align), locator(nil)
 	if !sets {
 		from = w.through(s, 1, s.ArgAttrs[1].Align)
 	}
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		size := int(min(sizes.Bits[lane], module.MaxSize))
 		target := to(lane, size, true)
 		if target.region == nil || w.over {

@@ -3,6 +3,7 @@ package simt
 import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/enclose"
 	"github.com/difftest/difftest/oracle/internal/meaning"
 )
@@ -41,7 +42,7 @@ func (w *wave) choose(s *step) {
 		taken := condition.Bits.Ballot()
 		out[i].assign(&b[i], everyLane)
 		out[i].assign(&a[i], taken&w.mask)
-		for lane := range each(w.open(condition)) {
+		for lane := range term.EachLane(w.open(condition)) {
 			chosen, other := a[i].Word(lane), b[i].Word(lane)
 			if taken>>lane&1 == 0 {
 				chosen, other = other, chosen
@@ -52,7 +53,7 @@ func (w *wave) choose(s *step) {
 		if t := s.Result.Type.Scalar(); w.Enclose && t.IsFloat() && s.operation.flags&prog.NNaN != 0 {
 			// LangRef can be read to make any NaN arm poison. As a minimum or a maximum, only a signalling one shows.
 			f := enclose.FormatOf(t)
-			for lane := range each(w.mask) {
+			for lane := range term.EachLane(w.mask) {
 				if a[i].span(lane, f, false).Signalling || b[i].span(lane, f, false).Signalling {
 					out[i].forget(1<<lane, t.Bits)
 					w.Licences |= meaning.SNaN
@@ -89,7 +90,7 @@ func (w *wave) underFlags(s *step, parts []Lanes) []Lanes {
 		if excluded != 0 {
 			out[i].poison |= w.inClasses(&out[i], t, excluded)
 		}
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			before := out[i].span(lane, f, false)
 			span := before
 			if flushes {
@@ -132,7 +133,7 @@ func (w *wave) byIndex(s *step, arg int) (lanes []uint64, rest uint64) {
 	if s.Args[arg].Kind == module.Local {
 		w.steps += becomesLoop
 	}
-	for lane := range each(w.mask &^ index[0].poison &^ w.open(&index[0])) {
+	for lane := range term.EachLane(w.mask &^ index[0].poison &^ w.open(&index[0])) {
 		if i := index[0].Bits[lane]; i < uint64(len(lanes)) && (len(index) == 1 || index[1].Bits[lane] == 0) {
 			lanes[i], rest = lanes[i]|1<<lane, rest&^(1<<lane)
 		}

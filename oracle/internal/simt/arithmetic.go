@@ -243,7 +243,7 @@ func (w *wave) apply(op *operation, results []Lanes, sources ...*Lanes) {
 	}
 	trapped := lanesWhere(form, form.Trap)
 	if info.Does(prog.Divides) { // poison may be the most negative number
-		for lane := range each(sources[0].poison & w.mask) {
+		for lane := range term.EachLane(sources[0].poison & w.mask) {
 			trapped |= bitIf(sources[1].Bits[lane] == ones(int(key.Types[1].Bits)), lane)
 		}
 	}
@@ -277,7 +277,7 @@ func (w *wave) spreadUnknown(form *meaning.Form, results []Lanes, sources []*Lan
 	for i, l := range sources {
 		free := form.SetFree(form.Sources[i])
 		*free, undef = term.Column{}, undef|l.undef
-		for lane := range each(l.vague) {
+		for lane := range term.EachLane(l.vague) {
 			free[lane] = l.slack.unknown[lane]
 		}
 	}
@@ -290,7 +290,7 @@ func (w *wave) spreadUnknown(form *meaning.Form, results []Lanes, sources []*Lan
 	}
 	for i := range results {
 		free := form.Free(form.Results[i])
-		for lane := range each(lanes) {
+		for lane := range term.EachLane(lanes) {
 			results[i].blur(lane, free[lane])
 		}
 		results[i].poison |= mayHold(form.Poison)
@@ -317,7 +317,7 @@ func (w *wave) followFloats(op *operation, results []Lanes, sources []*Lanes) {
 	nans := nanLanes(&results[0], f) & w.mask
 	signalling := uint64(0)
 	for i, l := range sources {
-		for lane := range each(nans) {
+		for lane := range term.EachLane(nans) {
 			signalling |= bitIf(op.key.Types[i].Float && formatOf(op.key.Types[i]).Of(l.Bits[lane], l.unknown(lane)).Signalling, lane)
 		}
 	}
@@ -342,7 +342,7 @@ func nanLanes(l *Lanes, f enclose.Format) (lanes uint64) {
 
 // blurNaNs leaves open the sign and the payload of NaNs that arithmetic has made.
 func blurNaNs(l *Lanes, f enclose.Format, nans, signalling uint64) {
-	for lane := range each(nans) {
+	for lane := range term.EachLane(nans) {
 		span := enclose.Empty()
 		span.NaN, span.Signalling = true, signalling>>lane&1 != 0
 		l.blur(lane, span.Unknown(f, l.Bits[lane]))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/abi"
 )
 
@@ -79,7 +80,7 @@ func (w *wave) multiwayBranch(s *step) {
 	for i := 1; i < len(s.Blocks); i++ {
 		equal := left
 		for k, part := range s.Args[i].Words {
-			for lane := range each(equal) {
+			for lane := range term.EachLane(equal) {
 				equal &^= bitIf(value[k].Bits[lane] != part, lane)
 			}
 		}
@@ -135,7 +136,7 @@ func (w *wave) call(s *step) {
 	for left := calling; left&w.live != 0; {
 		address := callee.Bits[bits.TrailingZeros64(left&w.live)]
 		w.mask = 0
-		for lane := range each(left & w.live) {
+		for lane := range term.EachLane(left & w.live) {
 			w.mask |= bitIf(callee.Bits[lane] == address, lane)
 		}
 		left &^= w.mask

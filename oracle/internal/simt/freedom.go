@@ -145,7 +145,7 @@ func (w *wave) sweep(op *operation, results []Lanes, sources []*Lanes, unrounded
 	h := new(hull)
 	var points [meaning.MaxSources][term.Lanes][]uint64
 	rounds, pool := 1, make([]uint64, 0, 4*term.Lanes*len(sources))
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		corners := 1
 		for i, l := range sources {
 			t, start, stands := op.key.Types[i], len(pool), l.vague>>lane&1 == 0
@@ -167,7 +167,7 @@ func (w *wave) sweep(op *operation, results []Lanes, sources []*Lanes, unrounded
 	var columns [meaning.MaxSources]term.Column
 	variants := w.variants(op)
 	for round := range rounds {
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			for i, rest := 0, round; i < len(sources); i++ {
 				own := points[i][lane]
 				columns[i][lane], rest = own[rest%len(own)], rest/len(own)
@@ -184,7 +184,7 @@ func (h *hull) add(form *meaning.Form, op *operation, results []Lanes, mask uint
 	h.poison, h.open = h.poison|lanesWhere(form, form.Poison), h.open|lanesWhere(form, form.Doubt)&mask
 	for i := range results {
 		values := form.Value(form.Results[i])
-		for lane := range each(mask) {
+		for lane := range term.EachLane(mask) {
 			if h.varies[i][lane] |= values[lane] ^ results[i].Bits[lane]; op.key.Results[i].Float {
 				h.spans[lane].Add(formatOf(op.key.Results[i]), values[lane])
 			}
@@ -197,7 +197,7 @@ func (w *wave) enclose(op *operation, results []Lanes, sources []*Lanes, doubted
 	key, contracts := &op.key, op.flags&prog.Contract != 0
 	h := w.sweep(op, results, sources, contracts)
 	h.open |= doubted & w.mask
-	for lane := range each(w.mask &^ h.open) {
+	for lane := range term.EachLane(w.mask &^ h.open) {
 		if key.Results[0].Float {
 			h.spans[lane].Add(formatOf(key.Results[0]), results[0].Bits[lane])
 		}
@@ -211,7 +211,7 @@ func (w *wave) enclose(op *operation, results []Lanes, sources []*Lanes, doubted
 	mayBePoison := w.forms.Get(*key).Poison.Valid()
 	for i := range results {
 		l, t := &results[i], key.Results[i]
-		for lane := range each(w.mask &^ h.open) {
+		for lane := range term.EachLane(w.mask &^ h.open) {
 			if t.Float {
 				w.settleSpan(op, l, lane, h.spans[lane], loose.spans[lane])
 			} else {
@@ -224,7 +224,7 @@ func (w *wave) enclose(op *operation, results []Lanes, sources []*Lanes, doubted
 	}
 	if key.Op.Info().Meaning == prog.MeansFrexp { // IR leaves the exponent of an infinity or a NaN open.
 		f := formatOf(key.Types[0])
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			source := h.sources[0][lane]
 			results[1].forget(bitIf(source.NaN || source.Signalling || source.MeetsMagnitudes(f.Inf(), f.Inf()), lane), int(key.Results[1].Bits))
 		}
@@ -259,7 +259,7 @@ func (w *wave) encloseBitwise(op *operation, result *Lanes, sources []*Lanes) {
 	}
 	f, h := formatOf(op.key.Results[0]), w.sweep(op, []Lanes{{Bits: result.Bits}}, sources, true)
 	result.poison |= h.poison
-	for lane := range each(w.mask &^ h.open) {
+	for lane := range term.EachLane(w.mask &^ h.open) {
 		span := h.spans[lane]
 		span.Signalling = span.NaN && (h.sources[0][lane].Signalling || len(sources) > 1 && h.sources[1][lane].Signalling)
 		if op.key.Op.Info().Meaning == "copysign" && h.sources[1][lane].NaN && span.HasNumbers() { // its points have one sign only

@@ -6,6 +6,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/meaning"
 	"github.com/difftest/difftest/oracle/internal/memory"
 	"github.com/difftest/difftest/oracle/internal/route"
@@ -45,7 +46,7 @@ func (w *wave) acrossLanes(form *meaning.Form, info *prog.Info, results []Lanes,
 // isUniform reports whether all running lanes are known to hold the same.
 func (w *wave) isUniform(l *Lanes) bool {
 	first := l.Bits[bits.TrailingZeros64(w.mask)%64]
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		if l.Bits[lane] != first {
 			return false
 		}
@@ -92,7 +93,7 @@ func (w *wave) route(s *step) {
 	}
 	out, from := w.out(s), w.arg(s, value)
 	for i := range out {
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			var word memory.Word
 			switch source := int(table[lane]); {
 			case source >= 0:

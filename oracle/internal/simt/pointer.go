@@ -3,6 +3,7 @@ package simt
 import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
 
@@ -62,7 +63,7 @@ func (w *wave) advance(s *step, pointer *Lanes, element int, t *module.Type) {
 			scale = within.Size
 		}
 		indexWidth := min(indexType.Scalar().Bits, width)
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			n := signed(index.Bits[lane], indexWidth)
 			offset := n*int64(scale) + int64(fixed)
 			overflows := scale > 1 && (offset/int64(scale) != n || signed(uint64(offset), width) != offset) ||
@@ -103,7 +104,7 @@ func (w *wave) pointerAsNumber(s *step) {
 		return
 	}
 	for i := range out {
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			word := in[i].Word(lane)
 			if from.Kind == module.Pointer && isOwn(word.Bits, from.Space) {
 				word.Unknown = everyLane
@@ -122,7 +123,7 @@ func (w *wave) pointerAsNumber(s *step) {
 // blurOrder leaves open a comparison of pointers that depends on where a machine puts things.
 func (w *wave) blurOrder(result, a, b *Lanes, s *step) {
 	space := s.Args[0].Type.Scalar().Space
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		x, y := a.Bits[lane], b.Bits[lane]
 		apart := max(x, y)-min(x, y) >= gapBetweenLocals
 		// An LDS or private object may well lie at address 0.
@@ -150,7 +151,7 @@ func (w *wave) changeSpace(s *step) {
 		out = in
 	case from.Space.IsLocal() && to.Space == module.Flat, from.Space == module.Flat && to.Space.IsLocal():
 		for i := range out {
-			for lane := range each(w.mask) {
+			for lane := range term.EachLane(w.mask) {
 				word := in[i].Word(lane)
 				switch {
 				case to.Space.IsLocal() && word.Bits == 0:

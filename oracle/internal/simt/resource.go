@@ -5,6 +5,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
 
@@ -37,7 +38,7 @@ func (w *wave) makeResource(s *step) {
 	for i := range out {
 		out[i].fill(0)
 	}
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		field := func(i int) uint64 { return w.arg(s, i)[0].Bits[lane] }
 		out[0].Bits[lane], out[1].Bits[lane] = field(0)&ones(48)|field(1)<<48, field(2)&ones(32)|field(3)<<32
 	}

@@ -2,6 +2,7 @@ package simt
 
 import (
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
 
@@ -26,7 +27,7 @@ func (w *wave) alloca(s *step) {
 		counts := &w.arg(s, 0)[0]
 		w.settle(counts, "the size")
 		count = 0
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			if counts.Bits[lane] > maxAlloca/uint64(max(s.Of.Size, 1)) {
 				w.drop(1<<lane, Endless, "it takes more stack than the limit")
 			} else {
@@ -58,7 +59,7 @@ func (w *wave) stackPointer(s *step) {
 func (w *wave) lifetime(s *step) {
 	last, starts := len(s.Args)-1, s.Info().Meaning == "lifetime.start"
 	pointer := &w.arg(s, last)[0]
-	for lane := range each(w.mask &^ pointer.poison) {
+	for lane := range term.EachLane(w.mask &^ pointer.poison) {
 		space, address := w.resolve(s.Args[last].Type.Space, pointer.Bits[lane])
 		region := space.Find(address, 0)
 		if region == nil || !region.PerLane || region.Address != address {
@@ -76,7 +77,7 @@ func (w *wave) lifetime(s *step) {
 func (w *wave) copyArgument(pointer *Lanes, p *module.Param) {
 	w.settle(pointer, "the address")
 	address := w.allot(uint64(p.ByVal.Size), p.Align, "%"+p.Value.Name)
-	for lane := range each(w.mask) {
+	for lane := range term.EachLane(w.mask) {
 		from := w.locate(lane, p.Type.Space, pointer.Bits[lane], p.ByVal.Size, 1, false)
 		w.move(w.locate(lane, module.Private, address, p.ByVal.Size, 1, true), from, p.ByVal.Size)
 	}

@@ -1,9 +1,6 @@
 package simt
 
 import (
-	"iter"
-	"math/bits"
-
 	"github.com/difftest/difftest/internal/prog/module"
 	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/enclose"
@@ -26,14 +23,6 @@ type slack struct {
 }
 
 const everyLane = ^uint64(0)
-
-// each yields the lanes of a mask.
-func each(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
-		}
-	}
-}
 
 func ones(width int) uint64 { return everyLane >> (64 - width) }
 
@@ -75,7 +64,7 @@ func (l *Lanes) blur(lane int, unknown uint64) {
 
 // forget makes every bit of some lanes unknown.
 func (l *Lanes) forget(lanes uint64, width int) {
-	for lane := range each(lanes) {
+	for lane := range term.EachLane(lanes) {
 		l.blur(lane, ones(width))
 	}
 	l.ranged &^= lanes
@@ -130,12 +119,12 @@ func (l *Lanes) assign(from *Lanes, mask uint64) {
 	if mask == everyLane {
 		l.Bits = from.Bits
 	} else {
-		for lane := range each(mask) {
+		for lane := range term.EachLane(mask) {
 			l.Bits[lane] = from.Bits[lane]
 		}
 	}
 	l.poison, l.vague, l.undef, l.ranged = l.poison&^mask|from.poison&mask, l.vague&^mask, l.undef&^mask, l.ranged&^mask
-	for lane := range each((from.vague | from.ranged) & mask) {
+	for lane := range term.EachLane((from.vague | from.ranged) & mask) {
 		l.setWord(lane, from.Word(lane))
 	}
 }
@@ -173,7 +162,7 @@ func repack(to []Lanes, toParts []module.Part, from []Lanes, fromParts []module.
 			for lane := range out.Bits {
 				out.Bits[lane] |= in.Bits[lane] >> used & ones(n) << done
 			}
-			for lane := range each(in.vague & mask) {
+			for lane := range term.EachLane(in.vague & mask) {
 				out.blur(lane, in.unknown(lane)>>used&ones(n)<<done)
 			}
 			out.poison, out.undef = out.poison|in.poison, (out.undef|in.undef)&out.vague

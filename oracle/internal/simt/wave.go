@@ -3,6 +3,7 @@ package simt
 import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
 
@@ -225,7 +226,7 @@ func (w *wave) limit(parts []Lanes, t *module.Type, attrs *module.Attrs) {
 		case scalar.IsFloat() && attrs.NoFPClass != 0:
 			l.poison |= w.inClasses(l, scalar, attrs.NoFPClass)
 		case scalar.Kind == module.Int && attrs.Lo != attrs.Hi:
-			for lane := range each(w.mask) {
+			for lane := range term.EachLane(w.mask) {
 				unknown := l.unknown(lane)
 				if w.Accused {
 					unknown = 0
@@ -233,7 +234,7 @@ func (w *wave) limit(parts []Lanes, t *module.Type, attrs *module.Attrs) {
 				l.poison |= bitIf(!inRanges(l.Bits[lane]&^unknown, l.Bits[lane]|unknown, scalar.Bits, attrs), lane)
 			}
 		case scalar.Kind == module.Pointer && attrs.NonNull && len(scalar.Parts) == 1:
-			for lane := range each(w.mask) {
+			for lane := range term.EachLane(w.mask) {
 				l.poison |= bitIf(l.Bits[lane] == 0, lane)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/enclose"
 )
 
@@ -259,7 +260,7 @@ func (w *wave) wide(s *step) {
 			}
 		}
 		results, second := out[element*size:][:size], out[min(t.Lanes()*size+element, len(out)):]
-		for lane := range each(w.mask) {
+		for lane := range term.EachLane(w.mask) {
 			o := w.wideLane(s, sources, results, lane)
 			if poison |= bitIf(o.poison, lane); len(second) > 0 {
 				second[0].Bits[lane] = bitIf(o.second, 0)

@@ -215,7 +215,7 @@ func (w *wave) matrix(in *code.Inst) {
 		return w.vector(int(o.Reg.First) + i%int(o.Reg.Count))[lane]
 	}
 	results := make([]uint32, in.Dst.Count)
-	for lane := range each(w.exec()) {
+	for lane := range term.EachLane(w.exec()) {
 		var seed uint64
 		for k := range in.Src[:2] {
 			for i := range max(int(in.Src[k].Reg.Count), 1) {

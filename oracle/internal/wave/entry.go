@@ -108,7 +108,7 @@ func (w *wave) enterFunction(group [3]int) {
 
 // pass puts a dword of an argument in its place, around which the junk stays.
 func (w *wave) pass(d *abi.Dword, parts []term.Column) {
-	for lane := range each(w.launch.Exec) {
+	for lane := range term.EachLane(w.launch.Exec) {
 		var place *uint32
 		switch {
 		case d.Unit < 0:
@@ -174,7 +174,7 @@ func (w *wave) checkPreserved(unit int) {
 	if !set {
 		before = junkVector(w.junk, unit)
 	}
-	for lane := range each(lanes) {
+	for lane := range term.EachLane(lanes) {
 		if w.vector(unit)[lane] != before[lane] {
 			w.fail(BrokenCall, "%s is not what it was on entry in lane %d", registerName(unit), lane)
 			return

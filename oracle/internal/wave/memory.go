@@ -3,6 +3,7 @@ package wave
 import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/abi"
 	"github.com/difftest/difftest/oracle/internal/meaning"
 	"github.com/difftest/difftest/oracle/internal/memory"
@@ -36,7 +37,7 @@ func (w *wave) access(a *code.Access) {
 	if a.Half != 0 && !w.target.Has(prog.SRAMECC) {
 		p.use.Halves = a.Half
 	}
-	for lane := range each(w.exec()) {
+	for lane := range term.EachLane(w.exec()) {
 		// The address may be among the registers that are loaded.
 		var spots [2]spot
 		for i, offset := range a.Offsets {

@@ -1,8 +1,6 @@
 package wave
 
 import (
-	"iter"
-	"math/bits"
 	"sync"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -49,14 +47,6 @@ func (r *registers) vector(unit int) *vector {
 		r.vectors[i], r.used[i] = junkVector(r.junk, unit), true
 	}
 	return &r.vectors[i]
-}
-
-// each yields the lanes of a mask.
-func each(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
-		}
-	}
 }
 
 func (w *wave) exec() uint64 { return w.scalar(w.target.Exec()) }
@@ -135,7 +125,7 @@ func (w *wave) write(reg prog.Reg, column *term.Column, lanes uint64) {
 	}
 	for i := range int(reg.Count) {
 		v, shift := w.vector(int(reg.First)+i), 32*i&63
-		for lane := range each(lanes) {
+		for lane := range term.EachLane(lanes) {
 			v[lane] = uint32(column[lane] >> shift)
 		}
 	}
