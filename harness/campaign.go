@@ -3,8 +3,10 @@ package harness
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/sync/errgroup"
@@ -26,15 +28,19 @@ type Campaign struct {
 	Shard  result.Shard
 	Only   []string
 	Corpus []*prog.Func // valid functions to mutate
+	// Time, if set, ends the campaign so long after it began, but not before it has tried every pass and family.
+	Time time.Duration
 	// Args are the flags that stand for Only, Corpus, CPUs and the like in the command that reruns a finding.
 	Args []string
 	// Started, if set, is called once the options and the tools have been found good.
 	Started func()
 }
 
-// Run runs the campaign. When ctx ends, the packs in hand are dropped, and the report covers the others.
+// Run runs the campaign. When ctx ends or Time is up, the packs in hand are dropped, and the report covers the others.
 // There is a report whenever cases were started, even if an error then ended the run.
-func (c Campaign) Run(ctx context.Context) (*result.Report, error) {
+func (c Campaign) Run(ctx context.Context) (*result.Report, error) { return c.run(ctx, time.Now()) }
+
+func (c *Campaign) run(ctx context.Context, began time.Time) (*result.Report, error) {
 	s, err := c.start(ctx)
 	if err != nil {
 		return nil, err
@@ -42,13 +48,30 @@ func (c Campaign) Run(ctx context.Context) (*result.Report, error) {
 	if c.Started != nil {
 		c.Started()
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
-	queue := make(chan task)
-	group.Go(func() error { return c.feed(groupCtx, queue) })
-	for range c.workers() {
-		group.Go(func() error { return work(groupCtx, &c, s, queue) })
+	g, err := c.generator(c.dialect())
+	if err != nil {
+		return nil, err
 	}
-	return s.finish(ctx, group.Wait())
+	cases := span{c.First, c.First + c.Cases}
+	if c.Cases == 0 {
+		cases.end = endless
+	}
+	plan := newSchedule(g, cases, c.Shard)
+	if c.Time > 0 {
+		return c.runUntil(ctx, s, plan, began.Add(c.Time))
+	}
+	return s.finish(ctx, c.runPacks(ctx, s, plan.packs(nil)))
+}
+
+// runPacks shares the packs' batches among the workers, and waits for them.
+func (c *Campaign) runPacks(ctx context.Context, s *ledger, packs iter.Seq[pack]) error {
+	group, ctx := errgroup.WithContext(ctx)
+	queue := make(chan task)
+	group.Go(func() error { return c.generating(func() error { return feed(ctx, packs, queue) }) })
+	for range c.workers() {
+		group.Go(func() error { return work(ctx, c, s, queue) })
+	}
+	return group.Wait()
 }
 
 // start checks the options and the tools.
@@ -103,23 +126,20 @@ func (c *Campaign) generator(release int) (*gen.Generator, error) {
 	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: c.Only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
 }
 
-// feed queues the batches of each pack, and closes the queue.
-func (c *Campaign) feed(ctx context.Context, queue chan<- task) (err error) {
-	defer close(queue)
+// generating turns a panic in do into an error.
+func (c *Campaign) generating(do func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = newPanicError(value, fmt.Sprintf("generating seed %d", c.Seed), nil)
 		}
 	}()
-	g, err := c.generator(c.dialect())
-	if err != nil {
-		return err
-	}
-	cases := span{c.First, c.First + c.Cases}
-	if c.Cases == 0 {
-		cases.end = endless
-	}
-	for p := range packs(g, cases, c.Shard) {
+	return do()
+}
+
+// feed queues the batches of each pack, and closes the queue.
+func feed(ctx context.Context, packs iter.Seq[pack], queue chan<- task) error {
+	defer close(queue)
+	for p := range packs {
 		account := &packAccount{open: len(p)}
 		for _, b := range p {
 			select {

@@ -46,26 +46,65 @@ func (b batch) size() int {
 	return total
 }
 
-// packs yields the shard's part of the cases.
-func packs(g *gen.Generator, cases span, shard result.Shard) iter.Seq[pack] {
+// schedule deals out the packs of a campaign, a block at a time.
+type schedule struct {
+	generator *gen.Generator
+	cases     span // those that are not yet dealt
+	shard     int  // from 0
+	loads     []int
+	begun     bool
+	arena     prog.Arena
+}
+
+func newSchedule(g *gen.Generator, cases span, shard result.Shard) *schedule {
+	return &schedule{generator: g, cases: cases, shard: max(shard.Index-1, 0), loads: make([]int, max(shard.Count, 1))}
+}
+
+// nextBlock returns the packs of the next block, and the shard that owns each.
+func (s *schedule) nextBlock() (cut []pack, owners []int) {
+	first, isOpen, isFirst := s.cases.first, s.cases.end == endless, !s.begun
+	block := span{first, min((first/blockSize+1)*blockSize, s.cases.end)}
+	s.cases.first, s.begun = block.end, true
+	switch {
+	case isOpen && isFirst: // each shard has a block to itself, and so meets every pass however short its time
+		block = span{first + s.shard*firstOpenBlock, first + (s.shard+1)*firstOpenBlock}
+		s.cases.first = first + len(s.loads)*firstOpenBlock
+	case isOpen:
+		block.end = min(block.end, 4*first)
+		s.cases.first = block.end
+	}
+	if cut = cutBlock(s.generator, block, &s.arena); isOpen {
+		slices.Reverse(cut) // there is no end to balance, and the quickest packs give the first results soonest
+	}
+	if isOpen && isFirst {
+		return cut, slices.Repeat([]int{s.shard}, len(cut))
+	}
+	return cut, deal(cut, s.loads)
+}
+
+// own returns the shard's part of the packs, less the empty ones.
+func (s *schedule) own(packs []pack, owners []int) (part []pack) {
+	for i, p := range packs {
+		if owners[i] == s.shard && len(p) > 0 {
+			part = append(part, p)
+		}
+	}
+	return part
+}
+
+// packs yields those that were dealt already, and then the shard's part of all further blocks.
+func (s *schedule) packs(dealt []pack) iter.Seq[pack] {
 	return func(yield func(pack) bool) {
-		var arena prog.Arena
-		loads := make([]int, max(shard.Count, 1))
-		for first := cases.first; first < cases.end; {
-			end := min((first/blockSize+1)*blockSize, cases.end)
-			if cases.end == endless {
-				end = min(end, max(4*first, firstOpenBlock))
-			}
-			cut := cutBlock(g, span{first, end}, &arena)
-			if cases.end == endless {
-				slices.Reverse(cut) // there is no end to balance, and the quickest packs give the first results soonest
-			}
-			for i, owner := range deal(cut, loads) {
-				if owner == max(shard.Index-1, 0) && !yield(cut[i]) {
+		for {
+			for _, p := range dealt {
+				if !yield(p) {
 					return
 				}
 			}
-			first = end
+			if s.cases.first >= s.cases.end {
+				return
+			}
+			dealt = s.own(s.nextBlock())
 		}
 	}
 }

@@ -88,12 +88,7 @@ func (a *app) campaign(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if cmd.IsSet("time") {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, cmd.Duration("time"), errTimeLimit)
-		defer cancel()
-	}
-	c.Found, c.Progress = out.found, out.progress
+	c.Time, c.Found, c.Progress = cmd.Duration("time"), out.found, out.progress
 	c.Started = func() {
 		out.showSeed(c.Seed)
 		out.showProgress(expectedCases(c))

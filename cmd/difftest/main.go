@@ -95,11 +95,8 @@ func (a *app) warn(format string, args ...any) {
 	fmt.Fprintln(a.stderr, "difftest: "+result.Printable(strings.TrimSpace(fmt.Sprintf(format, args...))))
 }
 
-// The causes of an early stop, as reports name them.
-var (
-	errInterrupted = errors.New("interrupted")
-	errTimeLimit   = errors.New("time limit")
-)
+// errInterrupted is the cause of an early stop, as reports name it.
+var errInterrupted = errors.New("interrupted")
 
 // interruptible returns a context that ends at SIGINT, SIGTERM or SIGHUP. A command that starts tools needs it, for
 // they run in process groups of their own. A second signal ends the process as usual.

@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
+
+// TimeLimit is the Report.Stopped of a campaign whose time was up.
+const TimeLimit = "time limit"
 
 // sureToRewrite is so many generated cases that a pass which works rewrites one of them.
 const sureToRewrite = 1000
@@ -16,6 +20,10 @@ func (r *Report) Shortfall() string {
 			return ""
 		}
 		return fmt.Sprintf("only %d of %d cases were judged for %s, and -min-judged is %d%%", counts.Judged(), counts.Total(), where, r.MinJudged)
+	}
+	// One shard need not meet everything, but the merged report must.
+	if r.MinJudged > 0 && r.Stopped == TimeLimit && r.Shard.Count <= 1 && r.Unreached() != "" {
+		return "-time is too short: " + r.Unreached()
 	}
 	// -only and -corpus may leave a pass nothing to do.
 	expectsRewrites := r.MinJudged > 0 && !r.Check && len(r.Only) == 0 && r.Settings["corpus"] == ""
@@ -35,4 +43,19 @@ func (r *Report) Shortfall() string {
 		}
 	}
 	return ""
+}
+
+// Unreached names the passes and families that a stopped campaign had planned and did not get to, or returns "".
+func (r *Report) Unreached() string {
+	var texts []string
+	for i := range r.Subjects {
+		var names []string
+		for _, counts := range []map[string]Counts{r.Subjects[i].Passes, r.Subjects[i].Families} {
+			names = append(names, slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return counts[name].Total() > 0 })...)
+		}
+		if len(names) > 0 {
+			texts = append(texts, r.Subjects[i].Name+" did not reach "+strings.Join(names, ", "))
+		}
+	}
+	return strings.Join(texts, "; ")
 }
