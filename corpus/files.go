@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
 )
 
 const findingFile = "finding.json"
@@ -66,13 +66,9 @@ func marshal(v any) (string, error) {
 	return string(text) + "\n", err
 }
 
-var (
-	cpuFlag      = regexp.MustCompile(`^[#;] RUN:.* -mcpu=(\w+)`)
-	featuresFlag = regexp.MustCompile(`^[#;] RUN:.*( -mattr=[-+,\w]+)`)
-)
-
 // reduceScript is an interestingness test for llvm-reduce. That drops the RUN line, so the script names the pass, and
-// for a file without one the processor of the original, which the reduced case may have left for a plainer one.
+// for a file without one the processor of the original, which the reduced case may have left for a plainer one. Its
+// usage runs it through sh, since a copy out of a zip file has lost its execute bit.
 func reduceScript(f *result.Finding) string {
 	args := append([]string{"check", "-exit=reduce", "-match=" + f.ID}, f.SubjectArgs...)
 	if f.Pass != "" && f.Subject != result.EngineName {
@@ -85,23 +81,22 @@ func reduceScript(f *result.Finding) string {
 	if !f.Verdict.Fails(false) {
 		args = append(args, "-strict")
 	}
-	original, cpu := cmp.Or(f.Original, f.Before), shellescape.StripUnsafe(f.CPU)
-	if match := cpuFlag.FindStringSubmatch(original); match != nil {
-		cpu = match[1]
+	cpu, features := syntax.TargetFlags(cmp.Or(f.Original, f.Before))
+	cpu = cmp.Or(cpu, shellescape.StripUnsafe(f.CPU))
+	usage := []string{"llvm-reduce", "--test=/bin/sh", "--test-arg=interesting.sh", "original" + f.Extension()}
+	target := []string{"-mcpu=" + cmp.Or(cpu, prog.GFX900.String())}
+	if features != "" && f.BuildArgs == nil {
+		target = append(target, "-mattr="+features)
 	}
-	usage := "llvm-reduce --test=./interesting.sh original" + f.Extension()
 	if f.Language == "mir" {
-		usage += " -mtriple=amdgcn -mcpu=" + cpu
-		if match := featuresFlag.FindStringSubmatch(original); match != nil {
-			usage += match[1]
-		}
+		usage = append(append(usage, "-mtriple=amdgcn"), target...)
 	}
 	return fmt.Sprintf(`#!/bin/sh
 # Exits 0 while the file still shows this finding. DIFFTEST names the program, if it is not on PATH.
 #   %s
 grep -q '^[#;] RUN:' "$1" || set -- %s "$1"
 exec "${DIFFTEST:-difftest}" %s "$@"
-`, usage, shellescape.Quote("-mcpu="+cmp.Or(cpu, prog.GFX900.String())), shellescape.QuoteCommand(args))
+`, result.Printable(shellescape.QuoteCommand(usage)), shellescape.QuoteCommand(target), shellescape.QuoteCommand(args))
 }
 
 // bugReport is Markdown for LLVM's tracker. All text that is not ours stands in code blocks.

@@ -84,6 +84,14 @@ func newMaker(source choice.Source) maker {
 }
 
 func (m *maker) make(p *plan, arena *prog.Arena) *prog.Func {
+	f := m.code(p, arena)
+	if f.Features = ""; f.Lang == prog.MIR && f.DefaultsToHalves() {
+		f.Features = prog.NoHalves
+	}
+	return f
+}
+
+func (m *maker) code(p *plan, arena *prog.Arena) *prog.Func {
 	if len(p.parents) > 0 {
 		return m.mutant(p, arena)
 	}

@@ -264,7 +264,9 @@ func (b *batch) fetchInvalid(ctx context.Context, members []int) error {
 func (b *batch) setting(groups []group) prog.Setting {
 	s := b.cases[groups[0][0]].Setting
 	if b.alone != nil || slices.ContainsFunc(groups, func(g group) bool { return b.cases[g[0]].Target != s.Target }) {
-		s.Target = prog.DefaultTarget(prog.GFX900)
+		if s.Target = prog.DefaultTarget(s.Target.CPU); s.Features == "" {
+			s.Target = prog.DefaultTarget(prog.GFX900)
+		}
 	}
 	return s
 }

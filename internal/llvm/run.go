@@ -94,8 +94,8 @@ func (s Status) fails() bool { return s == Invalid || s == Crashed || s == Timed
 
 // Class is what the cases of one process have in common.
 type Class struct {
-	Lang prog.Lang
-	Pass string
+	Lang           prog.Lang
+	Pass, Features string
 	// Target is set for MIR only. llc could mix processors too, but it builds its tables of names anew for every function
 	// whose processor is not that of the first, which takes as long as four hundred cases.
 	Target prog.Target
@@ -104,9 +104,9 @@ type Class struct {
 // ClassOf returns the class of a case.
 func ClassOf(f *prog.Func) Class {
 	if f.Lang == prog.IR {
-		return Class{Lang: f.Lang, Pass: f.Pass}
+		return Class{Lang: f.Lang, Pass: f.Pass, Features: f.Features}
 	}
-	return Class{f.Lang, f.Pass, f.Target}
+	return Class{f.Lang, f.Pass, f.Features, f.Target}
 }
 
 // byClass returns the positions of the cases, a list for each class.

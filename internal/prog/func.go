@@ -41,6 +41,8 @@ type Setting struct {
 	Release int
 	// Pass is the pass that should rewrite the function.
 	Pass string
+	// Features is what -mattr tells the tool besides the wave size.
+	Features string
 
 	CallConv string // IR: empty for the default, else as written ("amdgpu_ps")
 	Strict   bool   // IR: the function is strictfp
@@ -49,6 +51,12 @@ type Setting struct {
 	ScratchRsrc Reg  // MIR: the scratch descriptor, if declared
 	StackPtr    Reg  // MIR: the stack pointer, if declared
 }
+
+// NoHalves is the feature under which 16-bit values take whole registers, as they do in all opcodes of single folds.
+const NoHalves = "-real-true16"
+
+// DefaultsToHalves reports whether llc gives 16-bit values halves of registers, unless it is told NoHalves.
+func (s *Setting) DefaultsToHalves() bool { return s.Target.Has(True16) && s.Release >= 21 }
 
 // Func is one straight-line function.
 type Func struct {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/verify"
@@ -80,6 +81,9 @@ func Respell(f *prog.Func, release int) (*prog.Func, error) {
 		if err := mir.Spellable(f, release); err != nil {
 			return f, err
 		}
+		if err := withoutHalves(f); err != nil {
+			return f, err
+		}
 		return f, verify.Func(f)
 	}
 	f = ir.Respell(f, release)
@@ -90,6 +94,22 @@ func Respell(f *prog.Func, release int) (*prog.Func, error) {
 		return f, errors.New(reason)
 	}
 	return f, nil
+}
+
+// withoutHalves tells llc that 16-bit values take whole registers, if the function has opcodes that exist only then.
+func withoutHalves(f *prog.Func) error {
+	isFake16 := func(in prog.Inst) bool {
+		_, tag, _ := in.Info().Spell(f.Release, f.Target.CPU)
+		return tag == "_fake16"
+	}
+	switch {
+	case !f.Target.Has(prog.True16) || !slices.ContainsFunc(f.Insts, isFake16):
+	case strings.Contains(f.Features, "+real-true16"):
+		return errors.New("the _fake16 opcodes do not exist under +real-true16")
+	case f.DefaultsToHalves():
+		f.Features = source.JoinFeatures(f.Features, prog.NoHalves)
+	}
+	return nil
 }
 
 // Spellable returns Respell's error.

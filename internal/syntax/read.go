@@ -39,6 +39,8 @@ type Options struct {
 	Target    prog.Target
 	Pass      string
 	Denormals Denormals
+	// RunFeatures takes the place of a RUN line's -mattr, and Features adds to it.
+	RunFeatures, Features string
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }
@@ -102,7 +104,7 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	if opts.Target.CPU != 0 {
 		target, modelled = prog.Target{CPU: opts.Target.CPU, Wave: run.Wave}, true
 	}
-	target.Wave = cmp.Or(opts.Target.Wave, target.Wave)
+	target.Wave = cmp.Or(prog.FeatureWave(opts.Features), opts.Target.Wave, target.Wave)
 
 	read := ir.Read
 	if file.Lang == prog.MIR {
@@ -118,12 +120,15 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 		return nil, err
 	}
 	pass := cmp.Or(opts.Pass, run.passFor(file.Lang), defaultPass(file.Lang))
+	features := source.JoinFeatures(cmp.Or(opts.RunFeatures, run.Features), opts.Features)
 	for i := range file.Entries {
 		switch e := &file.Entries[i]; {
 		case !modelled && !e.OwnCPU:
 			e.Func, e.Unsupported = nil, &Problem{Line: run.Line, Reason: "processor " + run.CPU + " is not modelled"}
 		case e.Func != nil:
-			e.Func.Pass = pass
+			if e.Func.Pass = pass; features != "" {
+				e.Func.Features = source.JoinFeatures(e.Func.Features, features)
+			}
 		}
 	}
 	return file, nil

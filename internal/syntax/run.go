@@ -21,6 +21,8 @@ type Run struct {
 	CPU  string // as written; empty if it names none
 	Wave uint8  // 0 if it names none
 	Pass string // empty if it names none; several are joined by commas
+	// Features is the value of -mattr, less the wave size.
+	Features string
 
 	Denormals
 }
@@ -49,6 +51,7 @@ func (r Run) Options(opts Options) Options {
 		opts.Pass = r.Pass
 	}
 	// Its own, even if it names none.
+	opts.RunFeatures = r.Features + ","
 	opts.Denormals = Denormals{cmp.Or(r.All, "ieee"), r.F32}
 	return opts
 }
@@ -174,6 +177,37 @@ func (s stage) run() Run {
 	return r
 }
 
+// unfollowed returns the flags that bear on code, and that judging a file of that language fold by fold does not follow.
+func (s stage) unfollowed(lang prog.Lang) (flags []string) {
+	if s.tool != Tool(lang) && s.run().Pass == "" { // it is judged as a whole program
+		return nil
+	}
+	followed := strings.Fields("mcpu mtriple march mattr run-pass passes p x denormal-fp-math denormal-fp-math-f32")
+	for name, value := range s.options() {
+		alone := Run{Tool: s.tool}
+		alone.option(name, value)
+		switch {
+		case (name == "mtriple" || name == "march") && !strings.HasPrefix(value, "amdg"),
+			name == "mattr" && !plainValue.MatchString(value),
+			alone.Pass == "" && !slices.Contains(followed, name) && !slices.Contains(outputFlags, name) && !strings.HasPrefix(name, "verify-"):
+			flags = append(flags, strings.TrimSuffix("-"+name+"="+value, "="))
+		}
+	}
+	return flags
+}
+
+// TargetFlags returns the -mcpu and the -mattr of a file's first run of opt or llc. Each is empty if it has none.
+func TargetFlags(text string) (cpu, features string) {
+	for _, command := range commands([]byte(text)) {
+		for s := range stages(command) {
+			var b Build
+			b.add(s)
+			return b.CPU, b.Features
+		}
+	}
+	return "", ""
+}
+
 // toolNamed returns "opt" for opt, opt-22 or bin/opt, and the same for llc.
 func toolNamed(word string) string {
 	if name := strings.TrimRight(path.Base(word), "-.0123456789"); word[0] != '-' && (name == "opt" || name == "llc") {
@@ -181,6 +215,9 @@ func toolNamed(word string) string {
 	}
 	return ""
 }
+
+// passFlags are passes over straight-line code that opt took as flags up to LLVM 15.
+var passFlags = strings.Fields("instcombine instsimplify aggressive-instcombine early-cse gvn newgvn sccp reassociate dce adce bdce vector-combine")
 
 // maxPassList bounds what repeated options can add up to.
 const maxPassList = 4096
@@ -197,12 +234,15 @@ func (r *Run) option(name, value string) {
 		if wave := prog.FeatureWave(value); wave != 0 {
 			r.Wave = wave
 		}
+		r.Features = source.JoinFeatures(r.Features, value)
 	case "denormal-fp-math":
 		r.All = value
 	case "denormal-fp-math-f32":
 		r.F32 = value
-	case "instcombine", "instsimplify", "early-cse":
-		r.option("passes", name)
+	case "O0", "O1", "O2", "O3", "Os", "Oz":
+		if r.Tool == "opt" {
+			r.option("passes", "default<"+name+">")
+		}
 	case "run-pass", "passes", "p":
 		if inner, wrapped := strings.CutPrefix(value, "function("); wrapped && strings.Count(inner, ")") == 1 && strings.HasSuffix(inner, ")") {
 			value = strings.TrimSuffix(inner, ")")
@@ -213,6 +253,10 @@ func (r *Run) option(name, value string) {
 			r.Pass = value
 		} else if len(r.Pass) < maxPassList {
 			r.Pass += "," + value
+		}
+	default:
+		if r.Tool == "opt" && slices.Contains(passFlags, name) {
+			r.option("passes", name)
 		}
 	}
 }
@@ -225,13 +269,26 @@ func Tool(lang prog.Lang) string {
 	return "llc"
 }
 
+// halvesSince is the first release that has the feature real-true16.
+const halvesSince = 18
+
 // RunArgs returns the arguments with which Tool of that release rewrites a file
 // of such functions to standard output. They do not name the input.
 func RunArgs(s prog.Setting, release int) []string {
 	args := []string{"-mtriple=amdgcn--", "-mcpu=" + s.Target.CPU.String()}
+	var features []string
 	// Printed IR names its own wave size, and -mattr would override every function's.
 	if s.Lang == prog.MIR && s.Target != prog.DefaultTarget(s.Target.CPU) {
-		args = append(args, "-mattr="+source.WaveFeatures(s.Target.Wave))
+		features = append(features, source.WaveFeatures(s.Target.Wave))
+	}
+	for feature := range strings.SplitSeq(s.Features, ",") {
+		// A case that has moved to an older processor or release has no halves to switch off.
+		if feature != "" && (feature != prog.NoHalves || s.Target.Has(prog.True16) && source.Known(release) >= halvesSince) {
+			features = append(features, feature)
+		}
+	}
+	if len(features) > 0 {
+		args = append(args, "-mattr="+strings.Join(features, ","))
 	}
 	pass := s.Pass
 	if pass == "" {

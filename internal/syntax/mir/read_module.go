@@ -18,9 +18,9 @@ type module struct {
 }
 
 type attributes struct {
-	cpu   string
-	wave  uint8
-	group string // the number after #
+	cpu      string
+	features string
+	group    string // the number after #
 }
 
 func (r *reader) readModule() {
@@ -47,7 +47,7 @@ func (r *reader) readModule() {
 }
 
 func readAttributes(line []byte) attributes {
-	return attributes{cpu: stringAfter(line, `"target-cpu"="`), wave: prog.FeatureWave(stringAfter(line, `"target-features"="`))}
+	return attributes{cpu: stringAfter(line, `"target-cpu"="`), features: stringAfter(line, `"target-features"="`)}
 }
 
 // stringAfter returns the text between start and the next quotation mark.
@@ -91,7 +91,10 @@ func (r *reader) targetFromModule() bool {
 		}
 		target.CPU = cpu
 	}
-	target.Wave = cmp.Or(own.wave, group.wave, target.Wave)
+	features := cmp.Or(own.features, group.features)
+	if target.Wave = cmp.Or(prog.FeatureWave(features), target.Wave); features != "" {
+		r.f.Features = source.JoinFeatures(features)
+	}
 	r.f.Target = source.Options{Target: target, Arena: r.opts.Arena}.WithDefaults().Target
 	return named
 }
