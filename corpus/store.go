@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 
@@ -27,7 +28,7 @@ const (
 // Store is an -out folder that is being written. Its methods may be called concurrently.
 //
 // A finding's folder appears by one rename, so a killed run leaves only whole findings. What an earlier run left in
-// the folder is set aside under a numbered name, never overwritten.
+// the folder is set aside under a numbered name, never overwritten. So is what another run writes meanwhile.
 type Store struct {
 	dir string
 
@@ -60,7 +61,18 @@ func (s *Store) prepare() error {
 		}
 	}
 	// If this run is killed, an earlier report must not pass for its own.
-	return setAside(filepath.Join(s.dir, reportFile), ".json")
+	return s.alone(func() error { return setAside(filepath.Join(s.dir, reportFile), ".json") })
+}
+
+// alone runs change while no other process changes the folder.
+func (s *Store) alone(change func() error) error {
+	dir, err := os.Open(s.dir)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	_ = syscall.Flock(int(dir.Fd()), syscall.LOCK_EX) // A file system without locks still serves one run.
+	return change()
 }
 
 // Save writes a finding, or replaces what this run wrote for the same subject and ID.
@@ -70,7 +82,7 @@ func (s *Store) Save(f *result.Finding) error {
 	if s.err != nil {
 		return s.err
 	}
-	return s.fail(s.save(f))
+	return s.fail(s.alone(func() error { return s.save(f) }))
 }
 
 // Finish saves the final state of every finding, and then report.json.
@@ -89,7 +101,13 @@ func (s *Store) Finish(report *result.Report) error {
 	if err != nil {
 		return err
 	}
-	return s.fail(renameio.WriteFile(filepath.Join(s.dir, reportFile), []byte(text), 0o666, renameio.WithTempDir(s.dir)))
+	path := filepath.Join(s.dir, reportFile)
+	return s.fail(s.alone(func() error {
+		if err := setAside(path, ".json"); err != nil {
+			return err
+		}
+		return renameio.WriteFile(path, []byte(text), 0o666, renameio.WithTempDir(s.dir))
+	}))
 }
 
 // fail records err, in words about the folder rather than about a temporary file.
@@ -127,7 +145,7 @@ func (s *Store) save(f *result.Finding) error {
 	if err := writeFolder(staged, files); err != nil {
 		return err
 	}
-	if ours || sameCase(path, f) {
+	if ours && holds(path, earlier) || sameCase(path, f) {
 		err = replaceFolder(path, staged, scratch)
 	} else if err = setAside(path, ""); err == nil {
 		err = os.Rename(staged, path)
@@ -157,9 +175,13 @@ func sameCase(dir string, f *result.Finding) bool {
 	if err != nil || old.Finding.Before != f.Before || old.Finding.Original != f.Original {
 		return false
 	}
-	files, filesErr := filesOf(&old.Finding)
-	entries, dirErr := os.ReadDir(dir)
-	if filesErr != nil || dirErr != nil || len(entries) != len(files) {
+	files, err := filesOf(&old.Finding)
+	return err == nil && holds(dir, files)
+}
+
+// holds reports whether the folder has these files and no other.
+func holds(dir string, files []file) bool {
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) != len(files) {
 		return false
 	}
 	for _, want := range files {

@@ -8,7 +8,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -131,6 +133,37 @@ func TestOddNamesStayInTheFolderAndOutOfTheShell(t *testing.T) {
 	want := "[check][-exit=reduce][-match=7c1e94a2][-llc][/my tools/llc][-pass=" + f.Pass + "][-mcpu=gfx900][a b.mir]"
 	if got := string(must(script.Output())); got != want || list(dir) != "findings" {
 		t.Errorf("got %s, want %s; the folder has %s", got, want, list(dir))
+	}
+}
+
+func TestRunsThatShareAFolderLoseNothing(t *testing.T) {
+	const runs = 8
+	dir := t.TempDir()
+	var stores []*Store
+	for range runs {
+		stores = append(stores, must(Create(dir)))
+	}
+	var group sync.WaitGroup
+	for seed, store := range stores {
+		group.Go(func() {
+			f := finding("7c1e94a2")
+			f.Before += "# " + strconv.Itoa(seed)
+			err := store.Save(f)
+			f.Hits++
+			if err := errors.Join(err, store.Finish(&result.Report{Seed: uint64(seed), Findings: []result.Finding{*f}})); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	seeds := map[uint64]bool{}
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "report*.json"))) {
+		var report result.Report
+		check(t, readVersioned(path, &report))
+		seeds[report.Seed] = true
+	}
+	if stored := must(Load(dir)); len(seeds) != runs || len(stored) != runs {
+		t.Errorf("%d runs left %d reports and %d findings", runs, len(seeds), len(stored))
 	}
 }
 

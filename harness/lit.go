@@ -29,7 +29,9 @@ func (c Check) Lit(ctx context.Context, good, bad *llvm.Toolchain) (string, erro
 	}
 	// A test has one RUN line.
 	first := failures[0].Before
-	failures = slices.DeleteFunc(failures, func(f triage.Case) bool { return f.Before.Pass != first.Pass || f.Before.Target != first.Target })
+	failures = slices.DeleteFunc(failures, func(f triage.Case) bool {
+		return f.Before.Pass != first.Pass || f.Before.Target != first.Target || f.Before.Features != first.Features
+	})
 	var funcs []*prog.Func
 	for _, f := range failures {
 		funcs = append(funcs, f.Before)

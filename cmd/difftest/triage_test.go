@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,8 +85,15 @@ func TestLLVMReduceKeepsTheMatchedFinding(t *testing.T) {
 	if err != nil || len(scripts) != 1 {
 		t.Fatalf("scripts for %q: %v, %v", id, scripts, err)
 	}
+	// As it comes out of a workflow's artifact, and as its comment says to run it.
+	script, err := os.ReadFile(scripts[0])
+	usage := regexp.MustCompile(`llvm-reduce (--test\S+) (--test\S+) original.ll`).FindStringSubmatch(string(script))
+	if err != nil || usage == nil {
+		t.Fatalf("%v in\n%s", err, script)
+	}
+	w.write("interesting.sh", string(script))
 	// A few of its passes are enough, and each step runs opt several times.
-	w.run(0, llvmReduce, "--test="+scripts[0], "--delta-passes=functions,instructions,operands-to-args", "--max-pass-iterations=1", "-o", "small.ll", "two.ll")
+	w.run(0, llvmReduce, usage[1], usage[2], "--delta-passes=functions,instructions,operands-to-args", "--max-pass-iterations=1", "-o", "small.ll", "two.ll")
 	small, err := os.ReadFile(filepath.Join(w.dir, "small.ll"))
 	if err != nil || strings.Contains(string(small), "@rcp") || !strings.Contains(string(small), "call float @llvm.amdgcn.fmul.legacy") {
 		t.Fatalf("%v in\n%s", err, small)

@@ -84,7 +84,7 @@ func (t *Toolchain) probeTool(ctx context.Context, lang prog.Lang) error {
 
 // probe returns what goes wrong with a trivial function, or "".
 func (t *Toolchain) probe(ctx context.Context, s prog.Setting) (string, error) {
-	text, wanted := probeIR, "define i32 @probe"
+	text, wanted := probeIR, "i32 @probe("
 	if s.Lang == prog.MIR {
 		text, wanted = probeMIR, "S_ENDPGM"
 	}

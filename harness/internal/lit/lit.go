@@ -71,7 +71,7 @@ func Plain(funcs []*prog.Func) []*prog.Func {
 	return plain
 }
 
-// bodiesOf returns the lines of each function's code in a tool's output.
+// bodiesOf returns the lines of each function in a tool's output: the one that starts it, and then its code.
 func bodiesOf(output string, lang prog.Lang) [][]string {
 	start, end := "define ", "}"
 	if lang == prog.MIR {
@@ -82,7 +82,7 @@ func bodiesOf(output string, lang prog.Lang) [][]string {
 	for line := range strings.SplitSeq(output, "\n") {
 		switch {
 		case strings.HasPrefix(line, start):
-			bodies, inside = append(bodies, nil), true
+			bodies, inside = append(bodies, []string{line}), true
 		case line == end:
 			inside = false
 		case inside:
@@ -94,6 +94,7 @@ func bodiesOf(output string, lang prog.Lang) [][]string {
 
 // checks returns the lines that match one function, and nothing else between its first instruction and its last.
 func checks(name string, body []string, lang prog.Lang) string {
+	start, body := body[0], body[1:]
 	for len(body) > 0 && body[len(body)-1] == "" {
 		body = body[:len(body)-1]
 	}
@@ -101,6 +102,10 @@ func checks(name string, body []string, lang prog.Lang) string {
 	names := variables{lang: lang, bound: map[string]string{}, taken: map[string]bool{}}
 	if lang == prog.IR {
 		fmt.Fprintf(&out, "; CHECK-LABEL: @%s(\n", name)
+		// Bound at its first use, a parameter's variable would match any other parameter too.
+		if _, parameters, _ := strings.Cut(start, "@"+name+"("); strings.Contains(parameters, "%") {
+			fmt.Fprintf(&out, "; CHECK-SAME: %s\n", names.pattern(parameters))
+		}
 		for _, line := range body {
 			fmt.Fprintf(&out, "; CHECK-NEXT:    %s\n", names.pattern(line))
 		}
