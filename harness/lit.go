@@ -54,6 +54,7 @@ func (c Check) Lit(ctx context.Context, good, bad *llvm.Toolchain) (string, erro
 	if err != nil {
 		return "", err
 	}
+	test = good.Spell(test)
 	for _, run := range []struct {
 		tools  *llvm.Toolchain
 		output []byte

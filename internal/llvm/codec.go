@@ -54,7 +54,7 @@ func (c *codec) read(groups []group, output []byte, results []Result) (spoiled g
 	}
 	first := c.cases[groups[0][0]]
 	name := [...]string{prog.IR: "output.ll", prog.MIR: "output.mir"}[first.Lang]
-	file, err := syntax.Read(name, output, syntax.Options{Release: c.release, Target: first.Target, Arena: c.arena})
+	file, err := syntax.Read(name, output, syntax.Options{Release: c.release, Target: first.Target, Arena: c.arena, FromTool: true})
 	if err != nil {
 		return nil, withoutPosition(err)
 	}

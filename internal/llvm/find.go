@@ -36,6 +36,11 @@ type Toolchain struct {
 	runs    atomic.Int64
 	startUp atomic.Int64 // the processor time of the last probe
 
+	// A tool that has hung on many cases of a campaign, and has got through none, is given no more.
+	hangs    [2]atomic.Int64
+	finished [2]atomic.Bool // by tool
+
+	dialect      dialect
 	disassembler found[utility]
 	passNames    found[map[string]string]
 }

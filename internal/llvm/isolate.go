@@ -16,6 +16,7 @@ type batch struct {
 	cases   []*prog.Func
 	results []Result
 	codec   codec
+	unknown unknownWords // as they were when the batch began
 
 	// alone is set if this batch packs its cases. It takes those that must be run without neighbours.
 	alone *batch
@@ -24,6 +25,7 @@ type batch struct {
 
 	firstOnly  bool // stop at the first case that fails
 	unverified bool // leave out the machine verifier
+	generated  bool // the cases are many and alike, so a tool that hangs on the first few is broken
 	stopped    bool
 	hung       bool // a run has timed out, and did not say where
 	patience   int  // what is left for failures that the tool does not locate
@@ -36,19 +38,23 @@ const (
 	// the time is broken, and the rest of its batch is given up.
 	fullPatience = 48
 	costOfHang   = 8
+	maxHangs     = fullPatience / costOfHang
 	// retryWindow is how many cases go into the run after a failure. Reading them takes about as long as starting the
 	// tool, and is wasted if there is another failure among them.
 	retryWindow = 768
 )
 
-func (t *Toolchain) newBatch(cases []*prog.Func, results []Result, arena *prog.Arena) *batch {
-	return &batch{tools: t, cases: cases, results: results, patience: fullPatience, codec: codec{cases: cases, release: t.Release(), arena: arena}}
+func (t *Toolchain) newBatch(cases []*prog.Func, results []Result, arena *prog.Arena, unknown unknownWords) *batch {
+	return &batch{
+		tools: t, cases: cases, results: results, unknown: unknown, patience: fullPatience,
+		codec: codec{cases: cases, release: t.Release(), arena: arena},
+	}
 }
 
 // solvePacked gives a result to every member, in packs as far as that works.
 func (b *batch) solvePacked(ctx context.Context, members group) error {
-	packed := b.tools.newBatch(b.cases, b.results, b.codec.arena)
-	packed.alone, packed.codec.packed = b, true
+	packed := b.tools.newBatch(b.cases, b.results, b.codec.arena, b.unknown)
+	packed.alone, packed.codec.packed, b.generated = b, true, true
 	var groups []group
 	groups, packed.spoiled = pack(b.cases, members)
 	if err := packed.solve(ctx, groups); err != nil {
@@ -102,13 +108,19 @@ func countWithin(groups []group, cases int) int {
 // attempt runs the groups once, and settles what it can. The rest is returned: again are the groups of which nothing is
 // known yet, and passed those that the tool got through before it failed.
 func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []group, err error) {
-	input := b.codec.print(groups)
+	lang := b.cases[groups[0][0]].Lang
+	if b.tools.hangs[lang].Load() >= maxHangs && !b.tools.finished[lang].Load() {
+		b.settleAll(groups, Result{Status: NotRun, Reason: "not run, for the tool hangs on every case"})
+		return nil, nil, nil
+	}
+	input := b.unknown.leaveOut(b.codec.print(groups))
 	out, err := b.execute(ctx, groups, b.setting(groups), input)
 	if err != nil {
 		return nil, nil, err
 	}
 	var f failure
 	if accepted(out) {
+		b.tools.finished[lang].Store(true)
 		spoiled, err := b.codec.read(groups, out.Stdout, b.results)
 		if err == nil {
 			b.spoiled = append(b.spoiled, spoiled...)
@@ -205,7 +217,7 @@ func (b *batch) settleUnlocated(ctx context.Context, only []group, f failure) er
 		b.patience -= costOfHang - 1
 	}
 	if f.mayBeInput {
-		out, err := b.execute(ctx, only, withoutPass(b.setting(only)), b.codec.print(only))
+		out, err := b.execute(ctx, only, withoutPass(b.setting(only)), b.unknown.leaveOut(b.codec.print(only)))
 		if err != nil {
 			return err
 		}
@@ -218,7 +230,9 @@ func (b *batch) settleUnlocated(ctx context.Context, only []group, f failure) er
 }
 
 func (b *batch) settle(i int, r Result) {
-	b.results[i] = r.steady()
+	if b.results[i] = r.steady(); r.Status == TimedOut && b.generated {
+		b.tools.hangs[b.cases[i].Lang].Add(1)
+	}
 	b.stopped = b.stopped || b.firstOnly && r.Status.fails()
 }
 
@@ -237,7 +251,7 @@ func (b *batch) fetchInvalid(ctx context.Context, members []int) error {
 	if len(invalid) == 0 {
 		return nil
 	}
-	fetch := b.tools.newBatch(b.cases, make([]Result, len(b.cases)), b.codec.arena)
+	fetch := b.tools.newBatch(b.cases, make([]Result, len(b.cases)), b.codec.arena, b.unknown)
 	fetch.unverified = true
 	if err := fetch.solve(ctx, invalid.apart()); err != nil {
 		return err
@@ -272,7 +286,7 @@ func (b *batch) setting(groups []group) prog.Setting {
 }
 
 func (b *batch) execute(ctx context.Context, groups []group, s prog.Setting, input []byte) (proc.Result, error) {
-	args := b.tools.arguments(s)
+	args := b.unknown.leaveOutOptions(b.tools.arguments(s))
 	if b.unverified {
 		args = withoutVerifier(args)
 	}
@@ -283,5 +297,9 @@ func (b *batch) execute(ctx context.Context, groups []group, s prog.Setting, inp
 			l.wall /= 10 // a hang is being searched for, and each wrong half costs this much
 		}
 	}
-	return b.tools.execute(ctx, s.Lang, args, input, l)
+	out, err := b.tools.execute(ctx, s.Lang, args, input, l)
+	if err == nil && !accepted(out) && b.tools.dialect.learn(b.unknown, out, args, input) {
+		err = errNewWord
+	}
+	return out, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/difftest/difftest/internal/proc"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax"
 )
 
 // SettingError says that a working tool does not know a pass or a processor.
@@ -17,15 +18,28 @@ type SettingError struct{ Problem string }
 func (e *SettingError) Error() string { return e.Problem }
 
 // Only an opt with the AMDGPU target folds this call, which extracts no bits.
-const (
-	probeIR = `declare i32 @llvm.amdgcn.ubfe.i32(i32, i32, i32)
+const probeIR = `declare i32 @llvm.amdgcn.ubfe.i32(i32, i32, i32)
 define i32 @probe(i32 %x, i32 %y) {
   %r = call i32 @llvm.amdgcn.ubfe.i32(i32 %x, i32 %y, i32 0)
   ret i32 %r
 }
 `
-	probeMIR = "---\nname: probe\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n"
-)
+
+// probeMIR returns a function with every key that we print, unless the tool is known to refuse that.
+func probeMIR(unknown unknownWords) (text []byte) {
+	f := &prog.Func{Name: "probe", Insts: []prog.Inst{{Op: prog.MustOp("S_ENDPGM")}}, Stack: []prog.StackObject{{Size: 4}}}
+	flush := prog.FormatMode{Input: prog.Flush, Output: prog.Flush}
+	f.Setting = prog.Setting{
+		Lang: prog.MIR, Target: prog.DefaultTarget(prog.GFX900), Mode: prog.Mode{Assume: prog.NSZ, F32: flush, F16F64: flush},
+		ScratchRsrc: prog.Reg{Count: 4}, StackPtr: prog.Reg{First: 32, Count: 1},
+	}
+	all := syntax.Print([]*prog.Func{f}, prog.NewestRelease)
+	if unknown.needed(all) == "" {
+		return all
+	}
+	// The cases will ask about the other keys.
+	return []byte("---\nname: probe\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n")
+}
 
 // Probe makes sure that the tools are opt and llc, have the AMDGPU target and know the settings' passes and
 // processors. If not, the error is a *ToolError or a *SettingError of one line.
@@ -84,11 +98,14 @@ func (t *Toolchain) probeTool(ctx context.Context, lang prog.Lang) error {
 
 // probe returns what goes wrong with a trivial function, or "".
 func (t *Toolchain) probe(ctx context.Context, s prog.Setting) (string, error) {
-	text, wanted := probeIR, "i32 @probe("
+	text, wanted := []byte(probeIR), "i32 @probe("
 	if s.Lang == prog.MIR {
-		text, wanted = probeMIR, "S_ENDPGM"
+		text, wanted = probeMIR(t.dialect.unknownWords()), "S_ENDPGM"
 	}
-	out, err := t.RunText(ctx, s, []byte(text))
+	out, err := t.RunText(ctx, s, text)
+	if err == nil && s.Lang == prog.MIR && t.dialect.unknownWords().needed(text) != "" {
+		out, err = t.RunText(ctx, s, probeMIR(t.dialect.unknownWords()))
+	}
 	t.startUp.Store(int64(out.CPU))
 	switch {
 	case err != nil:

@@ -2,7 +2,9 @@ package llvm
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -46,41 +48,74 @@ func (t *Toolchain) RunPacked(ctx context.Context, cases []*prog.Func, arena *pr
 
 func (t *Toolchain) run(ctx context.Context, cases []*prog.Func, packed bool, arena *prog.Arena) ([]Result, error) {
 	results := make([]Result, len(cases))
-	for _, members := range byClass(cases) {
-		b := t.newBatch(cases, results, arena)
-		if lang := cases[members[0]].Lang; t.Tool(lang) == "" {
-			b.settleAll([]group{members}, Result{Status: NotRun, Reason: "this subject has no " + toolName(lang)})
-			continue
-		}
-		var err error
+	err := t.eachClass(cases, results, arena, func(b *batch, members group) (err error) {
 		if packed {
 			err = b.solvePacked(ctx, members)
 		} else {
 			err = b.solve(ctx, members.apart())
 		}
-		if err == nil {
-			err = b.fetchInvalid(ctx, members)
-		}
 		if err != nil {
-			return nil, err
+			return err
 		}
+		return b.fetchInvalid(ctx, members)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return results, nil
+}
+
+// errNewWord ends a batch that has met a word which the tool does not know.
+var errNewWord = errors.New("the tool has refused a word")
+
+// eachClass has solve give results to those cases of each class that the tools can take. A batch that meets an unknown
+// word begins anew, so that its results do not depend on which batch met the word first.
+func (t *Toolchain) eachClass(cases []*prog.Func, results []Result, arena *prog.Arena, solve func(*batch, group) error) error {
+	for _, members := range byClass(cases) {
+		err := errNewWord
+		for errors.Is(err, errNewWord) {
+			b := t.newBatch(cases, results, arena, t.dialect.unknownWords())
+			admitted := b.admit(members)
+			if err = nil; len(admitted) > 0 {
+				err = solve(b, admitted)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admit settles the cases that the tool cannot be given, and returns the others.
+func (b *batch) admit(members group) group {
+	b.settleAll([]group{members}, Result{})
+	if lang := b.cases[members[0]].Lang; b.tools.Tool(lang) == "" {
+		b.settleAll([]group{members}, Result{Status: NotRun, Reason: "this subject has no " + toolName(lang)})
+		return nil
+	}
+	if !b.unknown.anyEssential() {
+		return members
+	}
+	return slices.DeleteFunc(slices.Clone(members), func(i int) bool {
+		word := b.unknown.needed(b.codec.print([]group{{i}}))
+		if word != "" {
+			b.results[i] = Result{Status: Rejected, Reason: "it does not take " + word + " as LLVM " + strconv.Itoa(b.codec.release) + " does"}.steady()
+		}
+		return word != ""
+	})
 }
 
 // FirstFailure runs each case as a function of its own, and returns the first that crashes, hangs or fails the verifier,
 // or -1. Cases of one Class take one process.
 func (t *Toolchain) FirstFailure(ctx context.Context, cases []*prog.Func) (int, Result, error) {
 	results := make([]Result, len(cases))
-
-	for _, members := range byClass(cases) {
-		b := t.newBatch(cases, results, new(prog.Arena))
-		if b.firstOnly = true; t.Tool(cases[members[0]].Lang) == "" {
-			continue
-		}
-		if err := b.solve(ctx, members.apart()); err != nil {
-			return -1, Result{}, err
-		}
+	err := t.eachClass(cases, results, new(prog.Arena), func(b *batch, members group) error {
+		b.firstOnly = true
+		return b.solve(ctx, members.apart())
+	})
+	if err != nil {
+		return -1, Result{}, err
 	}
 	i := slices.IndexFunc(results, func(r Result) bool { return r.Status.fails() })
 	if i < 0 {

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,37 +11,68 @@ import (
 // TimeLimit is the Report.Stopped of a campaign whose time was up.
 const TimeLimit = "time limit"
 
-// sureToRewrite is so many generated cases that a pass which works rewrites one of them.
-const sureToRewrite = 1000
+// So many generated cases that a pass which works rewrites one of them; and the same for the passes that a tool gets
+// by default, which rewrite every second case.
+const (
+	sureToRewrite          = 500
+	sureToRewriteByDefault = 64
+)
 
 // Shortfall says where the run has tested too little to count as green, or returns "".
 func (r *Report) Shortfall() string {
-	tooFew := func(where string, counts Counts) string {
-		if 100*counts.Judged() >= r.MinJudged*counts.Total() {
-			return ""
-		}
-		return fmt.Sprintf("only %d of %d cases were judged for %s, and -min-judged is %d%%", counts.Judged(), counts.Total(), where, r.MinJudged)
+	if r.MinJudged == 0 {
+		return ""
 	}
 	// One shard need not meet everything, but the merged report must.
-	if r.MinJudged > 0 && r.Stopped == TimeLimit && r.Shard.Count <= 1 && r.Unreached() != "" {
+	if r.Stopped == TimeLimit && r.Shard.Count <= 1 && r.Unreached() != "" {
 		return "-time is too short: " + r.Unreached()
 	}
-	// -only and -corpus may leave a pass nothing to do.
-	expectsRewrites := r.MinJudged > 0 && !r.Check && len(r.Only) == 0 && r.Settings["corpus"] == ""
 	for i := range r.Subjects {
 		s := &r.Subjects[i]
-		if text := tooFew(s.Name, s.Counts); text != "" {
+		text := r.tooFewJudged(s.Name, s.Counts)
+		for _, pass := range slices.Sorted(maps.Keys(s.Passes)) {
+			text = cmp.Or(text, r.tooFewJudged(pass+" of "+s.Name, s.Passes[pass]))
+		}
+		if !r.Check && s.Name != EngineName && r.Settings["case"] == "" {
+			text = cmp.Or(text, r.brokenTool(s))
+		}
+		if text != "" {
 			return text
 		}
-		for _, pass := range slices.Sorted(maps.Keys(s.Passes)) {
-			counts, where := s.Passes[pass], pass+" of "+s.Name
-			if text := tooFew(where, counts); text != "" {
-				return text
-			}
-			if expectsRewrites && s.Name != EngineName && counts.Total() >= sureToRewrite && counts.Rewritten() == 0 {
-				return fmt.Sprintf("%s rewrote none of its %d cases", where, counts.Total())
-			}
+	}
+	return ""
+}
+
+func (r *Report) tooFewJudged(where string, counts Counts) string {
+	if 100*counts.Judged() >= r.MinJudged*counts.Total() {
+		return ""
+	}
+	return fmt.Sprintf("only %d of %d cases were judged for %s, and -min-judged is %d%%", counts.Judged(), counts.Total(), where, r.MinJudged)
+}
+
+// brokenTool says where an LLVM has verdicts on a campaign's cases, and yet gave next to no rewrite to judge.
+func (r *Report) brokenTool(s *Subject) string {
+	// -only may leave a pass nothing to do.
+	chosen := len(r.Only) > 0
+	var llc Counts
+	for _, pass := range slices.Sorted(maps.Keys(s.Passes)) {
+		counts, where := s.Passes[pass], pass+" of "+s.Name
+		if dead := counts[Crash] + counts[Timeout]; 2*dead > counts.Total() {
+			return fmt.Sprintf("%s crashed or hung on %d of its %d cases", where, dead, counts.Total())
 		}
+		if !chosen && counts.Total() >= sureToRewrite && counts.Rewritten() == 0 {
+			return fmt.Sprintf("%s rewrote none of its %d cases", where, counts.Total())
+		}
+		if pass != "instcombine" {
+			llc.Add(counts)
+		}
+	}
+	enough := sureToRewriteByDefault
+	if chosen || r.Settings["corpus"] != "" {
+		enough = sureToRewrite
+	}
+	if r.Settings["pass"] == "" && llc.Total() >= enough && llc.Rewritten() == 0 {
+		return fmt.Sprintf("the llc of %s rewrote none of its %d cases", s.Name, llc.Total())
 	}
 	return ""
 }

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/difftest/difftest/internal/prog"
-	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
 )
@@ -41,6 +40,8 @@ type Options struct {
 	Denormals Denormals
 	// RunFeatures takes the place of a RUN line's -mattr, and Features adds to it.
 	RunFeatures, Features string
+	// FromTool says that opt or llc printed the text, so that it has no prose.
+	FromTool bool
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }
@@ -91,7 +92,10 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	if err := checkSize(name, data); err != nil {
 		return nil, err
 	}
-	text, err := decode(name, data)
+	text, err := data, error(nil)
+	if !opts.FromTool {
+		text, err = decode(name, data)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +110,7 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	}
 	target.Wave = cmp.Or(prog.FeatureWave(opts.Features), opts.Target.Wave, target.Wave)
 
-	read := ir.Read
+	read := readIR
 	if file.Lang == prog.MIR {
 		read = mir.Read
 	}
@@ -114,7 +118,7 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	if run.passFor(file.Lang) != "" {
 		denormals = cmp.Or(denormals, run.Denormals)
 	}
-	options := source.Options{Release: opts.Release, Target: target, Denormals: denormals.All, DenormalsF32: denormals.F32, Arena: opts.Arena}
+	options := source.Options{Release: opts.Release, Target: target, Denormals: denormals.All, DenormalsF32: denormals.F32, FromTool: opts.FromTool, Arena: opts.Arena}
 	file.Entries, err = read(name, text, options.WithDefaults())
 	if err != nil {
 		return nil, err
@@ -152,6 +156,7 @@ func defaultPass(lang prog.Lang) string {
 	return prog.FoldOperands
 }
 
+// decode returns the code in a file as UTF-8, on the lines where it stood.
 func decode(name string, data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte("BC\xc0\xde")) {
 		return nil, fmt.Errorf("%s: this is bitcode; llvm-dis turns it into text", name)
@@ -172,7 +177,7 @@ func decode(name string, data []byte) ([]byte, error) {
 			text = bytes.ReplaceAll(text, []byte(r[0]), []byte(r[1]))
 		}
 	}
-	return text, nil
+	return withoutProse(name, text, language(name, text))
 }
 
 func language(name string, text []byte) prog.Lang {
@@ -183,11 +188,16 @@ func language(name string, text []byte) prog.Lang {
 		return prog.MIR
 	}
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != ';' {
+		line = bytes.TrimSpace(withoutQuoteMark(line))
+		// Markdown has # and --- too.
+		if len(line) > 0 && line[0] != ';' && (line[0] != '#' || isDumpStart(line)) && string(line) != "---" && !isProse(line) {
 			if lang, sure := lineLanguage(line); sure {
 				return lang
 			}
 		}
+	}
+	if bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("---")) {
+		return prog.MIR
 	}
 	return prog.IR
 }

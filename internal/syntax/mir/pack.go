@@ -105,9 +105,7 @@ func ReadPacks(dst []Block, text []byte, packs []Pack, arena *prog.Arena) ([]Blo
 			if r.blanks(); !r.eatText("bb.") || r.index() != i {
 				return dst, fmt.Errorf("llc's output lacks block %d of %s", i, pack.Name)
 			}
-			if dst = append(dst, r.readBlock(before)); r.err != nil {
-				return dst, r.err
-			}
+			dst = append(dst, r.readBlock(before))
 			r.pack.firstStack += len(before.Stack)
 		}
 	}
@@ -131,12 +129,13 @@ func (r *reader) readBlock(before *prog.Func) Block {
 	r.f, r.opts.Release, r.problem, r.pack.leaked = f, source.Known(before.Release), nil, false
 	r.dialect = dialectBit(r.opts.Release, f.Target.CPU)
 	r.regs.reset()
-	for r.nextLine(); !r.atEnd() && r.err == nil; r.nextLine() {
+	for r.nextLine(); !r.atEnd(); r.nextLine() {
 		if c := r.blanks(); c == 'b' && r.at("bb.") || r.atMarker() {
 			break
 		}
 		if r.problem == nil && !r.at("liveins:") {
 			r.bodyLine()
+			r.forgiveError()
 		}
 	}
 	problem := r.problem
@@ -148,6 +147,13 @@ func (r *reader) readBlock(before *prog.Func) Block {
 		return Block{Leaked: true}
 	}
 	return Block{Func: f}
+}
+
+// forgiveError turns a syntax error into a problem of the function in hand.
+func (r *reader) forgiveError() {
+	if err, ok := errors.AsType[*source.Error](r.err); ok {
+		r.problem, r.err = &source.Problem{Line: err.Line, Reason: err.Message}, nil
+	}
 }
 
 // readsAnotherBlock relies on llc printing a register's class only where it is

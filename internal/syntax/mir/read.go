@@ -20,7 +20,8 @@ type reader struct {
 	module module
 	// gapBudget is how many unused register numbers the rest of the file may skip.
 	gapBudget int
-	unnamed   int // functions without a name so far
+	unnamed   int            // functions without a name so far
+	dumps     map[string]int // how often each function has been dumped so far
 
 	f       *prog.Func
 	dialect uint64
@@ -35,6 +36,7 @@ type reader struct {
 // document is what is known about the function being read, beyond its Func.
 type document struct {
 	pasted         bool // it has no YAML
+	hasBody        bool
 	fromLLC        bool // it has a key that people seldom write
 	tracksLiveness bool
 	stackIDs       map[int]int32
@@ -91,6 +93,8 @@ func (r *reader) nextDocument() int {
 			} else if c == '-' {
 				start = line
 			}
+		case r.at(DumpStart):
+			return line
 		case c == '\n' || c == '#' || c == ';':
 		case start >= 0:
 			return start
@@ -109,12 +113,16 @@ func (r *reader) function() source.Entry {
 	entry := source.Entry{Line: r.line}
 	indent := r.pos - (bytes.LastIndexByte(r.text[:r.pos], '\n') + 1)
 	if r.pasted = !r.atYAMLKey(); r.pasted {
+		r.dumpHeader()
 		r.body(-1)
-	} else {
-		entry.OwnCPU = r.keys(indent)
+	} else if entry.OwnCPU = r.keys(indent); !r.hasBody && !r.failed() {
+		r.problem = &source.Problem{Line: entry.Line, Reason: "it has no body"}
 	}
 	if len(r.undeclared) > 0 {
 		r.failAt(slices.Min(slices.Collect(maps.Values(r.undeclared))), "the stack object is not declared")
+	}
+	if r.opts.FromTool && r.f.Name != "" {
+		r.forgiveError()
 	}
 	if r.f.Name == "" {
 		r.f.Name = r.inventName()
@@ -122,7 +130,7 @@ func (r *reader) function() source.Entry {
 	if r.problem != nil {
 		r.skipDocument()
 	}
-	if r.at("...") {
+	if r.at("...") || r.at(DumpEnd) {
 		r.nextLine()
 	}
 	entry.Name, entry.Unsupported, r.problem = r.f.Name, r.problem, nil
@@ -147,7 +155,7 @@ func (r *reader) inventName() string {
 
 func (r *reader) skipDocument() {
 	for !r.atEnd() {
-		if r.blanks(); r.atMarker() {
+		if r.blanks(); r.atMarker() || r.atDumpMarker() {
 			return
 		}
 		r.nextLine()
@@ -161,7 +169,7 @@ func (r *reader) body(indent int) {
 	for !r.atEnd() && !r.failed() {
 		line := r.pos
 		c := r.blanks()
-		if r.atMarker() {
+		if r.atMarker() || r.pasted && r.atDumpMarker() {
 			return
 		}
 		if r.pos-line <= indent && r.atYAMLKey() {
@@ -195,7 +203,7 @@ func (r *reader) bodyLine() {
 		r.liveIns()
 	case c == 's' && r.eatText("successors:"):
 		r.successors()
-	case r.pasted && (r.at("Function Live Ins:") || r.at("Frame Objects:") || r.at("fi#") || r.at("```")):
+	case r.pasted && (r.at("Function Live Ins:") || r.at("Frame Objects:") || r.at("fi#")):
 	default:
 		if n := len(r.f.Insts); n > 0 && r.f.Insts[n-1].Ends() {
 			r.unsupported("control flow: instructions follow the end of the program")

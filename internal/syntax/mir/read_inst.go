@@ -124,7 +124,7 @@ func (r *reader) flag() prog.Flags {
 		}
 	}
 	// LLVM gains flags now and then. Prose has no result before it, and no opcode after it.
-	if next := r.space(); isUpper(next) || isLower(next) && len(r.operands) > 0 {
+	if next := r.space(); isUpper(next) || isLower(next) && len(r.operands) > 0 || r.atResult() && bytes.Contains(r.restOfLine(), []byte(" = ")) {
 		r.unsupported("the flag " + clip(word))
 	} else {
 		r.failAt(start, "expected an opcode, not "+clip(word))

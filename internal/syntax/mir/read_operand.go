@@ -62,7 +62,12 @@ func (r *reader) mark(o *operand) bool {
 				return true
 			}
 		}
-		r.failAt(start, "expected an operand, not "+clip(word))
+		// LLVM gains words now and then. Each has a register after it, or arguments.
+		if next := r.space(); next == '%' || next == '$' || next == '(' {
+			r.unsupported("the operand word " + clip(word))
+		} else {
+			r.failAt(start, "expected an operand, not "+clip(word))
+		}
 	}
 	return !r.failed()
 }

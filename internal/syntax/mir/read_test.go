@@ -178,7 +178,7 @@ func TestSyntaxErrorsHaveAPosition(t *testing.T) {
 		{"%stack.0", "99999999999999999999", 14, 32},
 		{"%0, implicit", "%0.sub0_sub2, implicit", 14, 45},
 		{"%0, implicit", "%0:sreg_32, implicit", 14, 45},
-		{"implicit %2", "implict %2", 15, 17},
+		{"implicit %2", "implict 2", 15, 17},
 		{"bb.0:", "bb.0", 11, 7},
 		{"false", "flase", 9, 11},
 		{"8 }", "8", 5, 5},
@@ -205,10 +205,13 @@ func TestTheModuleGivesEachFunctionItsTarget(t *testing.T) {
 ...
 ---
 name: 'a "b'
+body: |
 ---
 name: c
+body: |
 ---
 name: d
+body: |
 `
 	e, err := mir.Read("test.mir", []byte(text), source.Options{})
 	if err != nil || len(e) != 3 {

@@ -54,6 +54,7 @@ func (r *reader) keys(indent int) (ownCPU bool) {
 			r.fromLLC = true
 			r.nextLine()
 		case "body":
+			r.hasBody = true
 			r.nextLine()
 			r.body(indent)
 		default:

@@ -25,6 +25,8 @@ type Options struct {
 	Target prog.Target
 	// Denormals and DenormalsF32 are the values of those attributes for IR functions that have none.
 	Denormals, DenormalsF32 string
+	// FromTool says that opt or llc printed the text, so that what looks malformed is only new to us.
+	FromTool bool
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }
