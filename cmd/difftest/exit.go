@@ -92,10 +92,10 @@ func decide(report *result.Report, match string) (outcome, string) {
 		return nothingJudged, "nothing could be judged for " + strings.Join(report.Idle(), ", ")
 	case report.Check && report.Stopped != "":
 		return nothingJudged, "not every function was checked"
-	case len(report.Only) > 0 && !rewroteNamed(report):
-		return nothingJudged, "nothing named by -only was ever rewritten"
 	case report.Shortfall() != "":
 		return nothingJudged, report.Shortfall()
+	case len(report.Only) > 0 && !rewroteNamed(report):
+		return nothingJudged, "nothing named by -only was ever rewritten"
 	}
 	return passed, ""
 }

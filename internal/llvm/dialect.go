@@ -266,6 +266,17 @@ func (t *Toolchain) Spell(text string) string {
 	return string(spelt)
 }
 
+// LeftOut returns the keys, flags and options that the tools do not know, and so were not given.
+func (t *Toolchain) LeftOut() (words []string) {
+	for word := range t.dialect.unknownWords() {
+		if !isEssential(word) || slices.Contains(stackKeys, word) {
+			words = append(words, strings.Trim(word, "<>:"))
+		}
+	}
+	slices.Sort(words)
+	return words
+}
+
 // known returns what has been found so far.
 func (f *found[T]) known() (value T) {
 	f.mu.Lock()

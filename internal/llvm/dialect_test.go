@@ -69,8 +69,8 @@ func TestAnUnknownWordCostsTheCasesThatNeedItAndFewRuns(t *testing.T) {
 			if (lost > 0) != (test.lost != "") || lost == len(cases) || tools.Runs() > 6 {
 				t.Errorf("%d of %d cases are lost, in %d runs", lost, len(cases), tools.Runs())
 			}
-			if test.lost == "" && len(tools.dialect.unknownWords()) != 1 {
-				t.Errorf("it has learnt %v", tools.dialect.unknownWords())
+			if test.lost == "" && len(tools.LeftOut()) != 1 {
+				t.Errorf("it has left out %v", tools.LeftOut())
 			}
 		})
 	}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -177,7 +178,23 @@ func decode(name string, data []byte) ([]byte, error) {
 			text = bytes.ReplaceAll(text, []byte(r[0]), []byte(r[1]))
 		}
 	}
+	if IsAssembly(name, text) {
+		return text, nil
+	}
 	return withoutProse(name, text, language(name, text))
+}
+
+var assemblyLine = regexp.MustCompile(`(?m)^\s*(\.amdgcn_target|\.text|\.globl|s_endpgm|s_setpc_b64)(\s|$)`)
+
+// IsAssembly reports whether a file is assembly, by its name or else by what it holds.
+func IsAssembly(name string, text []byte) bool {
+	switch strings.ToLower(filepath.Ext(name)) {
+	case ".s", ".asm":
+		return true
+	case ".ll", ".mir":
+		return false
+	}
+	return assemblyLine.Match(text)
 }
 
 func language(name string, text []byte) prog.Lang {
