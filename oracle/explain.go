@@ -20,7 +20,7 @@ func (j *Judge) Explain(before, after *prog.Func) (Outcome, result.Evidence) {
 	if r.pair < 0 || r.verdict == result.Agrees {
 		return j.outcome(r), result.Evidence{Reason: r.reason}
 	}
-	j.build(r.mathPoison)
+	j.build(r.reading)
 	j.aim()
 	r.slot = j.examine(r.pair, r.verdict).slot
 	return j.outcome(r), j.evidence(r)

@@ -40,6 +40,7 @@ type Judge struct {
 	// open is the original with its choices. It is built only once the two sides differ.
 	open     meaning.Run
 	hasOpen  bool
+	reading  reading
 	proving  bool
 	thorough bool
 	pairs    []pair
@@ -76,8 +77,8 @@ type ruling struct {
 	// observer and operand outlive the pair, which the next build overwrites.
 	observer, operand int
 
-	mathPoison bool
-	slot       int
+	reading reading
+	slot    int
 }
 
 func plain(verdict result.Verdict, reason string) ruling {
@@ -123,13 +124,14 @@ func (j *Judge) check(before, after *prog.Func) ruling {
 	if j.before.flow.Observed == j.after.flow.Observed && sameContract(before, after) {
 		return plain(result.Unchanged, "")
 	}
-	r := j.compare(false)
-	if r.verdict == result.Miscompile || r.verdict == result.Unsupported || !promisesFiniteMath(after) {
+	r := j.compare(asHardware)
+	if r.verdict == result.Miscompile || r.verdict == result.Unsupported {
 		return r
 	}
-	// The bits are right, but the rewrite may have promised more than the original did.
-	if second := j.compare(true); second.verdict == result.Miscompile {
-		return second
+	for reading := range furtherReadings(after) {
+		if further := j.compare(reading); further.verdict == result.Miscompile {
+			return further
+		}
 	}
 	return r
 }
@@ -150,16 +152,13 @@ func sameContract(before, after *prog.Func) bool {
 		slices.EqualFunc(before.Values[:before.Params], after.Values[:after.Params], sameAttrs)
 }
 
-func promisesFiniteMath(f *prog.Func) bool {
-	return f.Lang == prog.IR && slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Has(prog.NNaN | prog.NInf) })
-}
-
 // build turns both sides into terms, and pairs their observations. It returns
 // `agrees` unless that already settles the case.
-func (j *Judge) build(mathPoison bool) ruling {
+func (j *Judge) build(reading reading) ruling {
 	j.world.Reset(j.before.f.Target)
-	j.hasOpen = false
-	options := meaning.Options{MathPoison: mathPoison, LanesVary: j.before.flow.LanesVary || j.after.flow.LanesVary}
+	j.hasOpen, j.reading = false, reading
+	options := reading.options()
+	options.LanesVary = j.before.flow.LanesVary || j.after.flow.LanesVary
 	// MIR is full of undefined halves and lanes, which a rewrite renumbers.
 	options.OneUndef = j.before.f.Lang == prog.MIR && !j.proving
 	for _, s := range [...]*side{&j.before, &j.after} {
@@ -187,8 +186,8 @@ const (
 	tooLarge          = "the function is too large for so many differences: split it"
 )
 
-func (j *Judge) compare(mathPoison bool) ruling {
-	r := j.build(mathPoison)
+func (j *Judge) compare(reading reading) ruling {
+	r := j.build(reading)
 	if r.verdict != result.Agrees || len(j.pairs) == 0 {
 		return r
 	}
@@ -209,7 +208,7 @@ func (j *Judge) compare(mathPoison bool) ruling {
 		}
 		r = r.worse(j.examine(i, result.Miscompile))
 	}
-	r.mathPoison = mathPoison
+	r.reading = reading
 	return r
 }
 
@@ -269,7 +268,7 @@ func (j *Judge) examine(index int, until result.Verdict) ruling {
 		if effort == refine.Quick {
 			found.Unknown &= found.Doubted // The other inputs count as not tried.
 		}
-		if r = r.worse(j.rule(index, found)); r.verdict == until || j.pairs[index].loose && r.verdict == result.Licensed {
+		if r = r.worse(j.rule(index, found)); r.verdict == until {
 			break
 		}
 		if found.Costly || r.verdict == result.Undecided {
@@ -321,8 +320,6 @@ func (j *Judge) rule(index int, found refine.Result) ruling {
 	r := ruling{verdict: result.Agrees, licences: found.Licences, pair: index, observer: want.Inst, operand: want.Operand}
 	unmatched := found.Refuted | found.Unknown
 	switch {
-	case j.pairs[index].loose && found.Differing != 0:
-		r.verdict, r.licences, r.slot = result.Licensed, meaning.FastMath, refine.First(found.Differing)
 	case found.Refuted&^found.Doubted != 0:
 		r.verdict, r.slot = result.Miscompile, refine.First(found.Refuted&^found.Doubted)
 	case found.Unknown&^found.Doubted != 0:

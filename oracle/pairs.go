@@ -18,7 +18,6 @@ type pair struct {
 	what      string // that difference
 	differs   term.Term
 	suspect   bool // some sample makes differs true
-	loose     bool // fast-math lets the value be anything
 }
 
 // wrong defines refinement: it is true where got is no behaviour of the original's run.
@@ -38,7 +37,11 @@ func (j *Judge) addPair(p pair) {
 	if p.want.Bits == p.got.Bits && p.want.Poison == p.got.Poison {
 		return
 	}
-	if p.differs = j.wrong(&j.before.run, &p.want, &p.got); p.differs != j.world.Graph.Bool(false) {
+	got := p.got
+	if j.reading == withPoison && p.index >= 0 && !j.after.run.Freezes {
+		got.Bits = p.want.Bits // Poison then changes no bits, and they have been compared.
+	}
+	if p.differs = j.wrong(&j.before.run, &p.want, &got); p.differs != j.world.Graph.Bool(false) {
 		j.pairs = append(j.pairs, p)
 	}
 }
@@ -52,10 +55,15 @@ func (j *Judge) addWholePair(what string, want, got term.Term) {
 	j.addPair(pair{want: observation(want), got: observation(got), index: -1, what: what})
 }
 
+const execOnReturn = "EXEC on return"
+
 func (j *Judge) pairObservations() ruling {
 	g, want, got := j.world.Graph, j.before.run.Observations, j.after.run.Observations
 	j.pairs = j.pairs[:0]
 	j.addWholePair("undefined behaviour", g.Bool(false), j.after.run.Trap)
+	if wanted, left := j.before.run.ExitExec, j.after.run.ExitExec; wanted.Valid() && left.Valid() {
+		j.addWholePair(execOnReturn, wanted, left)
+	}
 	switch {
 	case slices.EqualFunc(want, got, j.alike):
 		for i := range want {
@@ -88,7 +96,7 @@ func effects(s *side) (n uint64) {
 // startSearch readies the search for a pair. It returns `agrees` unless that is impossible.
 func (j *Judge) startSearch(index int) (wave bool, r ruling) {
 	if !j.hasOpen {
-		j.open.Build(j.world, j.before.f, &j.before.flow, meaning.Options{Open: true, LanesVary: j.before.run.LanesVary})
+		j.open.Build(j.world, j.before.f, &j.before.flow, meaning.Options{Open: true, LanesVary: j.before.run.LanesVary, PoisonParameters: j.reading == withPoison})
 		j.hasOpen = true
 	}
 	if j.open.Unsupported != "" {
@@ -101,12 +109,11 @@ func (j *Judge) startSearch(index int) (wave bool, r ruling) {
 	want := p.want
 	if p.index >= 0 {
 		want = j.open.Observations[p.index]
+	} else if p.what == execOnReturn {
+		want.Bits = j.open.ExitExec
 	}
 	original, rewritten := feeding(&j.before, p.want.Inst), feeding(&j.after, p.got.Inst)
 	problem := refine.Problem{Differs: p.differs, Wrong: j.wrong(&j.open, &want, &p.got), Choices: j.open.Choices, Got: p.got.Bits}
-	if p.loose = isLoose(j.before.f, original); p.loose {
-		problem.Choices = nil
-	}
 	problem.Doubts = append(doubtsAmong(&j.open, original), doubtsAmong(&j.after.run, rewritten)...)
 	j.addHints(&problem, original, rewritten)
 	return j.search.Start(problem), plain(result.Agrees, "")
@@ -123,17 +130,6 @@ func feeding(s *side, observer int) []bool {
 		}
 	}
 	return marks
-}
-
-func isLoose(f *prog.Func, feeding []bool) bool {
-	for i := range f.Insts {
-		in := &f.Insts[i]
-		computesFloats := in.Info().Is(prog.TakesFastMath)
-		if feeding[i] && (in.Has(prog.LooseMath) || in.Info().Meaning == prog.MeansFMulAdd || computesFloats && f.Mode.Assume&prog.LooseMath != 0) {
-			return true
-		}
-	}
-	return false
 }
 
 func doubtsAmong(run *meaning.Run, feeding []bool) (doubts []meaning.Doubt) {

@@ -43,6 +43,8 @@ const (
 	enumerableBits = 24
 	// mostWitnesses bounds the rounds of a proof, each of which adds one way to choose undef and licences.
 	mostWitnesses = 40
+
+	onlyEnclosed = "the results are as close as fast-math allows, but no exact form of the original gives them"
 )
 
 // Prove decides whether after refines before on all inputs. Without a solver,
@@ -57,11 +59,14 @@ func (j *Judge) Prove(ctx context.Context, solver Solver, before, after *prog.Fu
 	}
 	j.proving = true
 	defer func() { j.proving = false }()
-	r, err := j.proveAll(ctx, solver, false)
-	if err == nil && r.verdict != result.Miscompile && promisesFiniteMath(after) {
-		var second ruling
-		if second, err = j.proveAll(ctx, solver, true); second.verdict != result.Licensed {
-			r = r.worse(second)
+	r, err := j.proveAll(ctx, solver, asHardware)
+	for reading := range furtherReadings(after) {
+		if err != nil || r.verdict == result.Miscompile {
+			break
+		}
+		var further ruling
+		if further, err = j.proveAll(ctx, solver, reading); further.verdict != result.Licensed {
+			r = r.worse(further)
 		}
 	}
 	if err != nil {
@@ -82,8 +87,8 @@ func (j *Judge) Prove(ctx context.Context, solver Solver, before, after *prog.Fu
 }
 
 // proveAll stops at the first refutation, with its inputs in the sample.
-func (j *Judge) proveAll(ctx context.Context, solver Solver, mathPoison bool) (ruling, error) {
-	r := j.build(mathPoison)
+func (j *Judge) proveAll(ctx context.Context, solver Solver, reading reading) (ruling, error) {
+	r := j.build(reading)
 	if r.verdict != result.Agrees {
 		return r, nil
 	}
@@ -136,7 +141,10 @@ func (j *Judge) enumerate(ctx context.Context, index int) (ruling, error) {
 			shift += in.Var.Width()
 		}
 		effort := refine.Effort(r.verdict != result.Undecided)
-		r = r.worse(j.rule(index, j.search.Solve(&j.sample, effort)))
+		found := j.search.Solve(&j.sample, effort)
+		if r = r.worse(j.rule(index, found)); found.Enclosed != 0 {
+			r = r.worse(plain(result.Undecided, onlyEnclosed))
+		}
 	}
 	return r, ctx.Err()
 }
@@ -170,8 +178,14 @@ func (j *Judge) solve(ctx context.Context, solver Solver, index int) (ruling, er
 			return r.worse(plain(result.Undecided, "the solver's counterexample needs an approximation to give other bits than the reference")), nil
 		case next.verdict == result.Disputed: // Something undisputed may be wrong as well.
 			goal = goal.And(j.search.Doubts().Not())
-		case next.verdict == result.Miscompile || next.verdict == result.Undecided || j.pairs[index].loose:
+		case next.verdict == result.Miscompile || next.verdict == result.Undecided:
 			return r, nil
+		case found.Enclosed != 0:
+			if licences, covered := q.plainCover(r.licences, true); covered {
+				return r.under(licences), nil
+			}
+			// No proof is left, but something may be wrong where no value is loose.
+			r, goal, triedPlain = r.worse(plain(result.Undecided, onlyEnclosed)), goal.And(j.search.Loose().Not()), true
 		default:
 			goal = goal.And(j.search.Witnessed())
 		}

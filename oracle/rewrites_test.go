@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 	"github.com/difftest/difftest/internal/syntax"
 )
 
-// rewrite is one case of testdata/ir.txt or testdata/mir.txt.
+// rewrite is one case of testdata/ir*.txt or testdata/mir*.txt.
 type rewrite struct {
 	name, verdict, reason string
 	before, after         *prog.Func
@@ -21,8 +22,12 @@ type rewrite struct {
 func rewrites(t *testing.T) []rewrite {
 	t.Helper()
 	var all []rewrite
-	for _, lang := range []prog.Lang{prog.IR, prog.MIR} {
-		text, err := os.ReadFile("testdata/" + lang.String() + ".txt")
+	for _, name := range []string{"ir", "ir_licences", "mir", "mir_licences"} {
+		lang := prog.IR
+		if strings.HasPrefix(name, "mir") {
+			lang = prog.MIR
+		}
+		text, err := os.ReadFile("testdata/" + name + ".txt")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -30,8 +35,10 @@ func rewrites(t *testing.T) []rewrite {
 			lines := strings.SplitN(section, "\n", 3)
 			expected, name, _ := strings.Cut(lines[0], ": ")
 			verdict, reason, _ := strings.Cut(expected, " ")
-			before, after, _ := strings.Cut(lines[2], "--\n")
-			all = append(all, rewrite{name, verdict, reason, function(t, lang, lines[1], before), function(t, lang, lines[1], after)})
+			before, rest, _ := strings.Cut(lines[2], "\n--")
+			header, after, _ := strings.Cut(rest, "\n")
+			header = cmp.Or(strings.TrimSpace(header), lines[1])
+			all = append(all, rewrite{name, verdict, reason, function(t, lang, lines[1], before+"\n"), function(t, lang, header, after+"\n")})
 		}
 	}
 	return all
@@ -57,7 +64,7 @@ machineFunctionInfo:
 
 func function(t *testing.T, lang prog.Lang, header, body string) *prog.Func {
 	t.Helper()
-	name, text := "f.ll", "define "+strings.Replace(header, "(", "@f(", 1)+" {\n"+body+"}\n"
+	name, text := "f.ll", "define "+strings.Replace(header, " (", " @f(", 1)+" {\n"+body+"}\n"
 	var options syntax.Options
 	if lang == prog.MIR {
 		fields, off := strings.Fields(header), ""

@@ -39,12 +39,17 @@ func (j *Judge) hexAt(t term.Term, slot int) string { return hex(j.e.Value(t)[sl
 func (j *Judge) inputs(f *prog.Func, slot int) result.Inputs {
 	var order []int
 	for i := range j.sample.Columns {
-		if j.e.Has(j.world.Inputs[i].Var) {
+		if in := &j.world.Inputs[i]; j.e.Has(in.Var) && !j.isOverruled(i, slot) {
 			order = append(order, i)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
-		key := func(in *meaning.Input) []int { return []int{int(in.Kind), in.Index, int(in.Reg.First)} }
+		key := func(in *meaning.Input) []int {
+			if in.Kind == meaning.Poisoned {
+				return []int{int(meaning.Parameter), in.Index, 0}
+			}
+			return []int{int(in.Kind), in.Index, int(in.Reg.First)}
+		}
 		return slices.Compare(key(&j.world.Inputs[a]), key(&j.world.Inputs[b]))
 	})
 	inputs, names := result.Inputs{}, f.ValueNames()
@@ -58,9 +63,24 @@ func (j *Judge) inputs(f *prog.Func, slot int) result.Inputs {
 			}
 			text = "[" + strings.Join(lanes, " ") + "]"
 		}
+		if in.Kind == meaning.Poisoned {
+			text = "poison"
+		}
 		inputs = append(inputs, result.Input{Name: in.Name(names), Value: text})
 	}
 	return inputs
+}
+
+// isOverruled reports whether an input says nothing: a parameter has either its bits or its poison.
+func (j *Judge) isOverruled(input, slot int) bool {
+	in := &j.world.Inputs[input]
+	for i, other := range j.world.Inputs[:len(j.sample.Columns)] {
+		if other.Kind == meaning.Poisoned && other.Index == in.Index && other.Element == in.Element {
+			isPoison := j.sample.Columns[i][slot] != 0
+			return in.Kind == meaning.Parameter && isPoison || in.Kind == meaning.Poisoned && !isPoison
+		}
+	}
+	return false
 }
 
 // values lists a side's evaluated values, in the order of its run's.

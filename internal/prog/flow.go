@@ -67,7 +67,7 @@ func (f *Func) ReadsExec(in *Inst) bool {
 	case SALU:
 		return info.Is(WritesExec)
 	case Pseudo:
-		return f.IsVector(in.Defs[0]) || info.Is(Observes) && slices.ContainsFunc(in.Args, f.IsVector)
+		return f.IsVector(in.Defs[0]) || info.Is(Observes) && (slices.ContainsFunc(in.Args, f.IsVector) || in.Returns())
 	}
 	return f.Lang == MIR
 }
@@ -178,6 +178,9 @@ func (f *Func) shape(in *Inst) uint64 {
 	}
 	for j := range in.Args {
 		h = f.operandShape(h, &in.Args[j])
+	}
+	for _, attrs := range in.ArgAttrs {
+		h = mix((&Value{Attrs: attrs}).shape(h), 0)
 	}
 	return h
 }

@@ -15,6 +15,8 @@ type Inst struct {
 	Args []Operand
 	// Extra holds MIR implicit operands beyond the opcode's own. They have no effect.
 	Extra []Operand
+	// ArgAttrs holds the attributes of an IR call's first arguments. Copies share it, so it is never changed in place.
+	ArgAttrs []Attrs
 
 	Omod      Omod
 	DstSel    Sel    // SDWA; with Enc == E64, Word1 is op_sel's "write the high half"
@@ -37,6 +39,17 @@ func (in *Inst) Has(flags Flags) bool { return in.Flags&flags != 0 }
 func (in *Inst) Ends() bool {
 	info := in.Info()
 	return info.Unit == Pseudo && info.Is(Observes) && info.Name != "S_NOP"
+}
+
+// Returns reports whether a MIR instruction hands the wave on to other code, which then runs under its EXEC.
+func (in *Inst) Returns() bool { return in.Ends() && in.Info().Name != "S_ENDPGM" }
+
+// AttrsOf returns the attributes of an IR call's argument.
+func (in *Inst) AttrsOf(arg int) Attrs {
+	if arg < len(in.ArgAttrs) {
+		return in.ArgAttrs[arg]
+	}
+	return Attrs{}
 }
 
 // Flags are the switches of an instruction.
@@ -195,7 +208,7 @@ func Register(r Reg) Operand { return Operand{Kind: Physical, Reg: r} }
 // IsReg reports whether the operand is a value or a register.
 func (o Operand) IsReg() bool { return o.Kind == Virtual || o.Kind == Physical }
 
-// Marks are MIR's notes on a register operand, and IR's on a call argument.
+// Marks are MIR's notes on a register operand.
 type Marks uint8
 
 // The marks. Only MarkUndef changes what a program means.

@@ -88,13 +88,16 @@ func (c *irChecker) instruction(in *prog.Inst, defined []bool) string {
 		return "is not IR"
 	case c.release < info.Since:
 		return fmt.Sprintf("is not in LLVM %d", c.release)
-	case in.Flags != 0 && in.Flags&^in.AllowedFlags(c.release) != 0:
+	case in.Flags != 0 && in.Flags&^(in.AllowedFlags(c.release)|c.comingFlags(in)) != 0:
 		return fmt.Sprintf("cannot take these flags in LLVM %d", c.release)
 	}
 	for i := range in.Args {
 		o := &in.Args[i]
 		if reason := c.operand(o, defined); reason != "" {
 			return fmt.Sprintf("has %s as operand %d", reason, i+1)
+		}
+		if attrs := in.AttrsOf(i); !suit(attrs, o.Type) || attrs != attrs.In(c.release) {
+			return fmt.Sprintf("cannot take these attributes on operand %d in LLVM %d", i+1, c.release)
 		}
 		if (o.Type.Elem == prog.Pointer) != (i == 1 && info.Name == "store") {
 			return fmt.Sprintf("cannot take %s as operand %d", o.Type, i+1)
@@ -110,6 +113,14 @@ func (c *irChecker) instruction(in *prog.Inst, defined []bool) string {
 		return ""
 	}
 	return c.signature(in)
+}
+
+// comingFlags are those that releases after the newest known one allow. Their text is read as the newest's.
+func (c *irChecker) comingFlags(in *prog.Inst) prog.Flags {
+	if name := in.Info().Name; c.release == prog.NewestRelease && (name == "sitofp" || name == "uitofp") {
+		return prog.FastMath
+	}
+	return 0
 }
 
 func (c *irChecker) operand(o *prog.Operand, defined []bool) string {

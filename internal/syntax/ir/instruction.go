@@ -357,8 +357,9 @@ func (r *reader) callArguments(in *prog.Inst) {
 		default:
 			t := r.noPointer(r.valueType())
 			var attrs prog.Attrs
-			if r.valueAttributes(&attrs); attrs.NoFPClass != 0 || attrs.Lo != attrs.Hi {
-				r.unsupported("range or nofpclass on an argument")
+			r.valueAttributes(&attrs)
+			if attrs.InReg = false; attrs != (prog.Attrs{}) {
+				in.ArgAttrs = append(append(in.ArgAttrs, make([]prog.Attrs, len(r.args)-len(in.ArgAttrs))...), attrs)
 			}
 			r.args = append(r.args, r.operand(t))
 		}

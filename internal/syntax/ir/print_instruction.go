@@ -89,7 +89,15 @@ func (p *printer) call(in *prog.Inst) {
 	p.put(" @")
 	p.callee(in)
 	p.put("(")
-	p.list(in.Args)
+	for i := range in.Args {
+		if i > 0 {
+			p.put(", ")
+		}
+		p.typ(in.Args[i].Type)
+		p.put(" ")
+		p.valueAttributes(in.AttrsOf(i).In(p.release), in.Args[i].Type)
+		p.operand(&in.Args[i])
+	}
 	p.metadataArguments(in)
 	p.put(")")
 	if in.Has(prog.StrictCall) {

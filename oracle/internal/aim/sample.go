@@ -113,6 +113,8 @@ func (s *Sample) Fill(round int, wave bool) {
 		case in.Kind == meaning.Exec:
 			s.fillExec(column, round, in.Allowed)
 			continue
+		case in.Kind == meaning.Poisoned:
+			continue
 		case wave && in.Var.Uniform():
 			s.gatherEdges(in)
 			column.Fill(s.draw(in, s.next()))
@@ -125,6 +127,24 @@ func (s *Sample) Fill(round int, wave bool) {
 		for slot := range column {
 			column[slot] &= in.Allowed
 		}
+	}
+	s.fillPoison(round)
+}
+
+// fillPoison makes one parameter poison in each slot, since more would mostly spoil the original's result as well.
+func (s *Sample) fillPoison(round int) {
+	s.pool = s.pool[:0]
+	for i := range s.world.Inputs {
+		if s.world.Inputs[i].Kind == meaning.Poisoned {
+			s.pool, s.Columns[i] = append(s.pool, uint64(i)), term.Column{}
+		}
+	}
+	for slot := 0; slot < term.Lanes && len(s.pool) > 0; slot++ {
+		pick := uint64(round)
+		if !s.Wave {
+			pick = s.next()
+		}
+		s.Columns[s.pool[pick%uint64(len(s.pool))]][slot] = 1
 	}
 }
 

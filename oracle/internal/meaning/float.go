@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/term"
 )
 
@@ -109,14 +110,20 @@ func (s *state) legacySources(read func(term.Term) term.Term) (a, b, c term.Term
 	return a, b, c
 }
 
-// Its results were measured to be flushed in every mode. The manuals mention no flush, so that of its sources is open.
+// Its results were measured to be flushed in every mode, on RDNA 3. The manuals mention no flush, so that of its sources
+// is open, and that of its results on RDNA 2.
 func fmaLegacy(s *state) term.Term {
 	denormal := isDenormal(s.src[0]).Or(isDenormal(s.src[1])).Or(isDenormal(s.src[2]))
 	s.doubt(denormal.And(s.flushes(32, false).Not()), "whether fma_legacy flushes its sources in every mode")
 	// Where the mode flushes them as well, the licence to read them holds as for any other opcode.
-	return s.fma(s.legacySources(func(x term.Term) term.Term {
+	a, b, c := s.legacySources(func(x term.Term) term.Term {
 		return s.licensed(DenormalInput, s.flushes(32, false).And(isDenormal(x))).Select(x, flushed(x))
-	}))
+	})
+	if !s.f.Target.Has(prog.True16) {
+		kept := a.FMA(b, c, term.Round{})
+		s.doubt(kept.Ne(a.FMA(b, c, term.Round{Flush: true})), "whether fma_legacy flushes its result in every mode before RDNA 3")
+	}
+	return s.fma(a, b, c)
 }
 
 // Flushing is what canonicalize is for, so it has no licence to read a denormal.

@@ -10,7 +10,6 @@ import (
 // scalar is one element of an IR value.
 type scalar struct {
 	bits, poison term.Term
-	undef        bool // some of the bits may come from undef
 }
 
 // irValues holds the SSA values of a run.
@@ -20,7 +19,6 @@ type irValues struct {
 	mayTrap bool
 	// sawUndef says whether an operand that was read since it was cleared depends on undef.
 	sawUndef bool
-	reruns   int
 }
 
 type irSlot struct {
@@ -30,16 +28,13 @@ type irSlot struct {
 	used      bool
 }
 
-// maxReruns bounds the copies of instructions that repeated uses of undef make.
-const maxReruns = 2000
-
 func (v *irValues) reset(f *prog.Func) {
 	v.slots = append(v.slots[:0], make([]irSlot, len(f.Values))...)
-	v.scalars, v.reruns = v.scalars[:0], 0
+	v.scalars = v.scalars[:0]
 	// Undefined behaviour counts even in an instruction that nothing uses.
-	v.mayTrap = slices.ContainsFunc(f.Values, func(v prog.Value) bool { return v.Attrs.NoUndef })
+	v.mayTrap = f.Return.Attrs.NoUndef || slices.ContainsFunc(f.Values, func(v prog.Value) bool { return v.Attrs.NoUndef })
 	for i := range f.Insts {
-		v.mayTrap = v.mayTrap || f.Insts[i].Info().Does(prog.Divides)
+		v.mayTrap = v.mayTrap || f.Insts[i].Info().Does(prog.Divides) || f.Insts[i].ArgAttrs != nil
 	}
 }
 
@@ -47,6 +42,15 @@ func (v *irValues) make(n int) []scalar {
 	start := len(v.scalars)
 	v.scalars = append(v.scalars, make([]scalar, n)...)
 	return v.scalars[start:]
+}
+
+// enter reads the noundef parameters, which must not be poison even if nothing uses them.
+func (r *Run) enter() {
+	for id := range r.f.Params {
+		if r.PoisonParameters && r.f.Values[id].Attrs.NoUndef {
+			r.value(id)
+		}
+	}
 }
 
 func (r *Run) runIR(in *prog.Inst) {
@@ -77,6 +81,19 @@ func (r *Run) runIR(in *prog.Inst) {
 	}
 }
 
+// argument returns the elements of an instruction's operand, under the attributes that it has there.
+func (r *Run) argument(in *prog.Inst, i int) []scalar {
+	elements, attrs := r.operand(in.Args[i]), in.AttrsOf(i)
+	if in.Op == ret {
+		attrs = r.f.Return.Attrs
+	}
+	if attrs != (prog.Attrs{}) {
+		elements = slices.Clone(elements)
+		r.limit(elements, in.Args[i].Type, attrs)
+	}
+	return elements
+}
+
 // operand returns the elements of an IR operand.
 func (r *Run) operand(o prog.Operand) []scalar {
 	if o.Kind == prog.Virtual {
@@ -89,9 +106,9 @@ func (r *Run) operand(o prog.Operand) []scalar {
 			e = r.f.Elements(o)[i]
 		}
 		if e.Kind == prog.Undef {
-			elements[i], r.ir.sawUndef = scalar{r.undef(width), r.no, true}, true
+			elements[i], r.ir.sawUndef = scalar{r.undef(width), r.no}, true
 		} else {
-			elements[i] = scalar{r.g.Const(width, e.Imm), r.g.Bool(e.Kind == prog.Poison), false}
+			elements[i] = scalar{r.g.Const(width, e.Imm), r.g.Bool(e.Kind == prog.Poison)}
 		}
 	}
 	return elements
@@ -105,8 +122,7 @@ func (r *Run) value(id int) []scalar {
 	case slot.elements == nil:
 		slot.elements = r.parameter(id)
 	case slot.fromUndef && slot.used && r.Open:
-		if r.ir.reruns++; r.ir.reruns > maxReruns {
-			r.refuse("too many uses of values that depend on undef")
+		if !r.mayRedraw() {
 			break
 		}
 		user := r.at
@@ -128,7 +144,10 @@ func (r *Run) parameter(id int) []scalar {
 		if len(elements) == 1 {
 			in.Element = -1
 		}
-		elements[i] = scalar{r.world.input(in, typ.Bits(), v.Attrs.InReg), r.no, false}
+		elements[i] = scalar{r.world.input(in, typ.Bits(), v.Attrs.InReg), r.no}
+		if r.PoisonParameters {
+			elements[i].poison = r.world.input(Input{Kind: Poisoned, Index: id, Element: in.Element}, 1, true)
+		}
 	}
 	r.limit(elements, v.Type, v.Attrs)
 	return elements
@@ -148,7 +167,7 @@ func (r *Run) limit(elements []scalar, typ prog.Type, attrs prog.Attrs) {
 			e.poison = e.poison.Or(e.bits.K(attrs.Hi - attrs.Lo).ULe(e.bits.Sub(e.bits.K(attrs.Lo))))
 		}
 		if attrs.NoUndef {
-			r.Trap = r.Trap.Or(e.poison).Or(r.g.Bool(r.Open && e.undef))
+			r.Trap = r.Trap.Or(e.poison).Or(r.isUndefined(e.bits))
 		}
 	}
 }
@@ -156,8 +175,8 @@ func (r *Run) limit(elements []scalar, typ prog.Type, attrs prog.Attrs) {
 // elementwise applies the opcode's semantic function to each lane of a vector.
 func (r *Run) elementwise(in *prog.Inst) []scalar {
 	var sources [4][]scalar
-	for i, arg := range in.Args {
-		sources[i] = r.operand(arg)
+	for i := range in.Args {
+		sources[i] = r.argument(in, i)
 	}
 	info, typ := in.Info(), in.Defs[0].Type
 	d := r.ir.make(typ.Scalars())
@@ -176,15 +195,15 @@ func (r *Run) elementwise(in *prog.Inst) []scalar {
 			}
 			s.push(x[i].bits, arg.Type.Elem.IsFloat())
 		}
-		bits, undef := s.apply(), slices.ContainsFunc(x[:], func(e scalar) bool { return e.undef })
-		d[lane] = scalar{bits, s.poison.Or(r.inheritedPoison(info, x[:len(in.Args)])), undef}
+		bits := s.apply()
+		d[lane] = scalar{bits, s.poison.Or(r.inheritedPoison(info, x[:len(in.Args)]))}
 		switch {
 		case typ.IsStruct():
-			d[lanes+lane] = scalar{s.second, d[lane].poison, undef}
+			d[lanes+lane] = scalar{s.second, d[lane].poison}
 		case packs && r.Open:
-			d[0], d[1] = scalar{bits.Trunc(16), d[0].poison, undef}, scalar{bits.Extract(16, 16), d[0].poison, undef}
+			d[0], d[1] = scalar{bits.Trunc(16), d[0].poison}, scalar{bits.Extract(16, 16), d[0].poison}
 		case packs: // LangRef does not say whether one poison source spoils both halves, so only an Open run assumes it.
-			d[0], d[1] = scalar{bits.Trunc(16), x[0].poison, undef}, scalar{bits.Extract(16, 16), x[1].poison, undef}
+			d[0], d[1] = scalar{bits.Trunc(16), x[0].poison}, scalar{bits.Extract(16, 16), x[1].poison}
 		}
 	}
 	return d
@@ -197,7 +216,7 @@ func (r *Run) uniform(x scalar) scalar {
 	if r.Open {
 		x.poison = x.poison.Or(first.Ne(x.bits))
 	}
-	return scalar{first, x.poison, x.undef}
+	return scalar{first, x.poison}
 }
 
 func (r *Run) inheritedPoison(info *prog.Info, x []scalar) term.Term {
@@ -229,16 +248,13 @@ func (r *Run) observeIR(in *prog.Inst) {
 		r.Trap = r.g.Bool(true)
 	}
 	for i, arg := range in.Args {
-		elements := r.operand(arg)
+		elements := r.argument(in, i)
 		switch {
 		case meaning == prog.MeansStore && i == 1 && (arg.Kind == prog.Undef || arg.Kind == prog.Poison):
 			// LLVM's tests store to an undef pointer to keep a value alive.
-			elements = []scalar{{r.g.Const(64, 0), r.no, false}}
+			elements = []scalar{{r.g.Const(64, 0), r.no}}
 		case meaning == prog.MeansIRExport && !exportsOperand(in, i):
 			continue
-		case in.Op == ret:
-			elements = slices.Clone(elements)
-			r.limit(elements, arg.Type, r.f.Return.Attrs)
 		}
 		for _, e := range elements {
 			r.observe(i, e.bits, e.poison, r.g.Bool(true))

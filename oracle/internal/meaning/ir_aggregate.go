@@ -37,9 +37,12 @@ func (r *Run) rearrange(in *prog.Inst) []scalar {
 func (r *Run) freeze(x []scalar) []scalar {
 	d := r.ir.make(len(x))
 	for i, e := range x {
-		d[i] = scalar{e.bits, r.no, false}
+		d[i] = scalar{e.bits, r.no}
+		if r.undefined.under(e.bits) {
+			r.undefined.freeze(e.bits)
+		}
 		if e.poison != r.no {
-			d[i].bits = e.poison.Select(r.undef(e.bits.Width()), e.bits)
+			d[i].bits, r.Freezes = e.poison.Select(r.arbitrary(e.bits.Width()), e.bits), true
 		}
 	}
 	r.ir.sawUndef = false
@@ -51,12 +54,12 @@ func (r *Run) bitcast(x []scalar, typ prog.Type) []scalar {
 	d := r.ir.make(typ.Len())
 	from, to := x[0].bits.Width(), typ.Elem.Bits()
 	for i := range d {
-		d[i] = scalar{r.g.Const(to, 0), r.no, false}
+		d[i] = scalar{r.g.Const(to, 0), r.no}
 		for done := 0; done < to; {
 			at := i*to + done
 			source := x[at/from]
 			n := min(from-at%from, to-done)
-			d[i] = scalar{deposit(d[i].bits, source.bits.Extract(at%from, n), done), d[i].poison.Or(source.poison), d[i].undef || source.undef}
+			d[i] = scalar{deposit(d[i].bits, source.bits.Extract(at%from, n), done), d[i].poison.Or(source.poison)}
 			done += n
 		}
 	}
@@ -64,17 +67,16 @@ func (r *Run) bitcast(x []scalar, typ prog.Type) []scalar {
 }
 
 func choose(condition term.Term, a, b scalar) scalar {
-	k, fixed := condition.Const()
-	return scalar{condition.Select(a.bits, b.bits), condition.Select(a.poison, b.poison), a.undef && (!fixed || k != 0) || b.undef && (!fixed || k == 0)}
+	return scalar{condition.Select(a.bits, b.bits), condition.Select(a.poison, b.poison)}
 }
 
 func (r *Run) element(vector []scalar, index scalar) scalar {
 	at := index.bits.ZExt(64)
-	d := scalar{vector[0].bits.K(0), r.g.Bool(true), false}
+	d := scalar{vector[0].bits.K(0), r.g.Bool(true)}
 	for i, e := range vector {
 		d = choose(at.Eq(at.K(uint64(i))), e, d)
 	}
-	return scalar{d.bits, d.poison.Or(index.poison), d.undef || index.undef}
+	return scalar{d.bits, d.poison.Or(index.poison)}
 }
 
 func (r *Run) insert(vector []scalar, x, index scalar) []scalar {
@@ -83,7 +85,7 @@ func (r *Run) insert(vector []scalar, x, index scalar) []scalar {
 	d := r.ir.make(len(vector))
 	for i, e := range vector {
 		d[i] = choose(at.Eq(at.K(uint64(i))), x, e)
-		d[i].poison, d[i].undef = d[i].poison.Or(outside), d[i].undef || index.undef
+		d[i].poison = d[i].poison.Or(outside)
 	}
 	return d
 }
@@ -101,7 +103,7 @@ func (r *Run) shuffle(both []scalar, mask prog.Operand) []scalar {
 			d[i] = both[index.Imm]
 			continue
 		}
-		d[i] = scalar{r.undef(both[0].bits.Width()), r.g.Bool(r.Open || r.f.Release >= poisonSince), true}
+		d[i] = scalar{r.undef(both[0].bits.Width()), r.g.Bool(r.Open || r.f.Release >= poisonSince)}
 	}
 	return d
 }

@@ -1,6 +1,8 @@
 package meaning
 
 import (
+	"slices"
+
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/term"
 )
@@ -29,7 +31,7 @@ func (r *Run) runALU(in *prog.Inst) {
 		s.push(r.readWord(prog.Register(prog.SCC()), false), false)
 	}
 	if info.Is(prog.ReadsDst) {
-		s.old = r.readWord(in.Defs[0], false)
+		s.old = r.unspecified(r.g.Bool(!declaresReadOfResult(in)), r.readWord(in.Defs[0], false))
 	}
 	if len(info.Results) > 0 {
 		s.width, s.floatResult = int(info.Results[0].Bits), info.Results[0].IsFloat()
@@ -51,6 +53,15 @@ func (r *Run) runALU(in *prog.Inst) {
 		second = d.NonZero()
 	}
 	s.writeResults(d, second, isCompare)
+}
+
+// declaresReadOfResult reports whether an implicit operand keeps the old destination alive. Without one, no rewrite has to.
+func declaresReadOfResult(in *prog.Inst) bool {
+	def := in.Defs[0]
+	return slices.ContainsFunc(in.Extra, func(o prog.Operand) bool {
+		same := o.Kind == prog.Virtual && o.ID == def.ID || o.Kind == prog.Physical && o.Reg.Overlaps(def.Reg)
+		return o.Kind == def.Kind && same && o.Marks&(prog.MarkDef|prog.MarkUndef) == 0
+	})
 }
 
 // finish computes the result, with its output modifiers.
@@ -124,6 +135,9 @@ func (r *Run) runStructural(in *prog.Inst) {
 	case prog.MeansObserve:
 		for i, o := range in.Args {
 			r.observeOperand(i, o)
+		}
+		if r.LanesVary && in.Returns() {
+			r.ExitExec = r.exec()
 		}
 	case prog.MeansExport, prog.MeansExportDone:
 		r.export(in)

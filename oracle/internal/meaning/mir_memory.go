@@ -77,7 +77,7 @@ func (r *Run) bufferOffset(args []prog.Operand) term.Term {
 		scalar = scalar.K(0)
 	case r.Open && soffset.Kind == prog.Physical && soffset.Reg == r.f.StackPtr:
 		holdsIndex := r.isStackAddress(address)
-		scalar = holdsIndex.And(r.undefined(1, holdsIndex)).Select(scalar.K(0), scalar)
+		scalar = holdsIndex.And(r.anyUndef(1, holdsIndex)).Select(scalar.K(0), scalar)
 	}
 	if descriptor.Kind == prog.Physical && descriptor.Reg == r.f.ScratchRsrc {
 		inDword := offset.And(offset.K(3))

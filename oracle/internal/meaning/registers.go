@@ -15,6 +15,7 @@ type cell struct {
 	// undefined makes every read an undef, and garbage is the last that was read.
 	undefined bool
 	garbage   term.Term
+	used      bool // it has been read
 }
 
 // registers is the register file of a MIR run.
@@ -49,6 +50,12 @@ func (r *Run) cellOf(o prog.Operand, dword int) *cell {
 // peek returns a dword of a register as it stands, so that a copy can pass on that it is undefined.
 func (r *Run) peek(o prog.Operand, dword int, allLanes bool) cell {
 	c := r.cellOf(o, dword)
+	if r.Open && c.bits.Valid() {
+		if c.used { // Bits that are undefined in a part of the register are a new choice at each use too.
+			c.bits = r.redrawn(c.bits, func(v term.Term) term.Term { return r.undef(v.Width()) })
+		}
+		c.used = true
+	}
 	switch {
 	case o.Marks&prog.MarkUndef != 0 || c.undefined || o.Kind == prog.Virtual && !c.bits.Valid():
 		r.touch(o, dword)

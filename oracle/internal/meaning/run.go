@@ -18,6 +18,10 @@ type Options struct {
 	Rewritten bool
 	// MathPoison lets nnan and ninf make poison in a run that is not Open.
 	MathPoison bool
+	// Liberties lets such a run use the other fast-math flags, and MIR's nnan and ninf, as inputs of kind Liberty say.
+	Liberties bool
+	// PoisonParameters gives each parameter an input that makes it poison.
+	PoisonParameters bool
 	// LanesVary must be set if either side can read a VGPR in a lane where it
 	// was not written. Without it, EXEC plays no part in MIR's reads and writes.
 	LanesVary bool
@@ -45,6 +49,9 @@ type Choice struct {
 	Licence Licences
 	// Undef marks bits that are free without any licence.
 	Undef bool
+	// Loose marks a part of an enclosure. Without a Licence, its bits stand for all the results that fast-math allows and
+	// some more, so only 0 is sure to be a behaviour. With one, it picks an exact result that those bits cover as well.
+	Loose bool
 }
 
 // Doubt marks the inputs on which an instruction's result rests on a disputed fact.
@@ -79,6 +86,10 @@ type Run struct {
 	Doubts       []Doubt
 	// Trap is true on the inputs where the behaviour is undefined.
 	Trap term.Term
+	// ExitExec is the EXEC that a MIR function hands back. It is not Valid if the function does not return, or none can change it.
+	ExitExec term.Term
+	// Freezes is set if the program makes bits out of what may be poison.
+	Freezes bool
 	// Unsupported is set, with the instruction's index, if the program is outside the model.
 	Unsupported   string
 	UnsupportedAt int
@@ -87,10 +98,14 @@ type Run struct {
 	world  *World
 	g      *term.Graph
 	f      *prog.Func
-	at     int // the instruction that is being run
-	undefs [65]int32
+	at     int       // the instruction that is being run
 	no     term.Term // false
 	active term.Term // whether this lane is on; made on first use
+
+	undefCount [65]int32 // by width
+	undefined  undefs
+	// expressions says how each float was computed. It is nil unless that can matter.
+	expressions map[term.Term]*expression
 
 	state state
 	ir    irValues
@@ -102,10 +117,15 @@ func (r *Run) Build(w *World, f *prog.Func, flow *prog.Flow, options Options) {
 	r.Observations, r.Values, r.Choices, r.Doubts = r.Observations[:0], r.Values[:0], r.Choices[:0], r.Doubts[:0]
 	r.Options, r.world, r.g, r.f = options, w, w.Graph, f
 	r.no, r.active, r.Unsupported = r.g.Bool(false), term.Term{}, ""
-	r.Trap = r.no
-	clear(r.undefs[:])
+	r.Trap, r.ExitExec, r.Freezes, r.expressions, r.ir.mayTrap = r.no, term.Term{}, false, nil, false
+	clear(r.undefCount[:])
+	r.undefined.reset()
+	if tracksExpressions(f, options) {
+		r.expressions = map[term.Term]*expression{}
+	}
 	if f.Lang == prog.IR {
 		r.ir.reset(f)
+		r.enter()
 	} else {
 		r.regs.reset(f)
 	}
@@ -164,31 +184,12 @@ func (r *Run) anything(width int, guard term.Term) term.Term {
 	return v
 }
 
-// undefined is anything for bits that need no licence.
-func (r *Run) undefined(width int, guard term.Term) term.Term {
-	v := r.anything(width, guard)
-	r.Choices[len(r.Choices)-1].Undef = true
-	return v
-}
+// The liberties. Those below reordering flip the sign of a zero in that source.
+const reordering = 3
 
-func (r *Run) undef(width int) term.Term {
-	if r.Open {
-		return r.undefined(width, r.g.Bool(true))
-	}
-	index := int(r.undefs[width])
-	if !r.OneUndef {
-		r.undefs[width]++
-	}
-	// One value for all lanes is one of the behaviours of undef, and the easiest to match.
-	return r.world.input(Input{Kind: Undefined, Index: index, Element: width}, width, true)
-}
-
-// unspecified is the value that hardware gives, where an Open run may give any.
-func (r *Run) unspecified(when, hardware term.Term) term.Term {
-	if !r.Open || when == r.no {
-		return hardware
-	}
-	return when.Select(r.undefined(hardware.Width(), when), hardware)
+// liberty returns the input that says whether a run with Liberties takes one.
+func (r *Run) liberty(which int) term.Term {
+	return r.world.input(Input{Kind: Liberty, Index: which}, 1, true)
 }
 
 // exec returns the active lanes, as wide as the wave.

@@ -89,37 +89,67 @@ func (s *state) apply() term.Term {
 		s.src[0], s.src[1] = s.src[1], s.src[0]
 	}
 	flags := (s.in.Flags | s.f.Mode.Assume) & prog.FastMath
-	if flags == 0 || !s.Open && !s.MathPoison {
+	if s.expressions == nil && (flags == 0 || !s.Open && !s.MathPoison && !s.Liberties) {
 		return semantics[s.in.Op](s)
 	}
 	broken := s.no
 	for i := range s.n {
-		// A select's flags speak of its result, not of the arm that it drops.
-		if s.isFloat[i] && s.info.Meaning != prog.MeansSelect {
-			s.src[i] = s.eitherZero(flags, s.src[i])
+		if s.flagsCover(i) {
 			broken = broken.Or(breaksFlags(flags, s.src[i]))
 		}
 	}
-	d := semantics[s.in.Op](s)
+	var d term.Term
+	if s.expressions != nil {
+		d = s.loosely(flags)
+	} else {
+		d = s.withEitherZero(flags)
+	}
 	if s.floatResult {
-		d = s.eitherZero(flags, d)
 		broken = broken.Or(breaksFlags(flags, d))
 	}
 	if s.Open {
 		broken = s.licensed(FastMath, broken)
 	}
-	if s.f.Lang == prog.MIR {
+	switch {
+	case s.f.Lang == prog.IR && (s.Open || s.MathPoison):
+		s.poison = s.poison.Or(broken)
+	case s.f.Lang == prog.IR:
+	case s.Liberties && broken != s.no: // MIR has no poison.
+		return broken.Select(s.arbitrary(d.Width()), d)
+	default:
 		return s.unspecified(broken, d)
 	}
-	s.poison = s.poison.Or(broken)
 	return d
 }
 
-func (s *state) eitherZero(flags prog.Flags, x term.Term) term.Term {
-	if flags&prog.NSZ == 0 || !s.Open {
-		return x
+// A select's flags speak of its result, not of the arm that it drops.
+func (s *state) flagsCover(source int) bool {
+	return s.isFloat[source] && s.info.Meaning != prog.MeansSelect
+}
+
+// withEitherZero runs the semantic function under nsz. LangRef has freed the sign of a zero result in some releases and
+// not in others, so an Open run may use that, and a run with Liberties does not.
+func (s *state) withEitherZero(flags prog.Flags) term.Term {
+	for i := range s.n {
+		if s.flagsCover(i) {
+			s.src[i] = s.eitherZero(flags, s.src[i], i)
+		}
 	}
-	return s.licensed(FastMath, isZero(x)).Select(negate(x), x)
+	d := semantics[s.in.Op](s)
+	if s.floatResult && (s.Open || s.info.Meaning == prog.MeansSelect) {
+		d = s.eitherZero(flags, d, 0)
+	}
+	return d
+}
+
+func (s *state) eitherZero(flags prog.Flags, x term.Term, source int) term.Term {
+	switch {
+	case s.Open && flags&prog.NSZ != 0:
+		return s.licensed(FastMath, isZero(x)).Select(negate(x), x)
+	case s.Liberties && s.in.Has(prog.NSZ):
+		return s.liberty(source%reordering).And(isZero(x)).Select(negate(x), x)
+	}
+	return x
 }
 
 func breaksFlags(flags prog.Flags, x term.Term) term.Term {

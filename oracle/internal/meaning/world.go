@@ -21,6 +21,8 @@ const (
 	Loaded                        // the data of the Index-th load
 	DynamicMode                   // whether a dynamic denormal mode flushes
 	Undefined                     // the value that an undef takes
+	Poisoned                      // whether that element of parameter Index is poison
+	Liberty                       // whether the programs use one of their fast-math flags
 )
 
 // Input is a variable that both programs share.
@@ -38,7 +40,7 @@ type Input struct {
 // Name returns what users call the input.
 func (in *Input) Name(valueNames []string) string {
 	switch in.Kind {
-	case Parameter:
+	case Parameter, Poisoned:
 		return elementName(valueNames[in.Index], in.Element)
 	case StackAddress:
 		if in.Index < 0 {
@@ -49,6 +51,11 @@ func (in *Input) Name(valueNames []string) string {
 		return "load." + strconv.Itoa(in.Index)
 	case DynamicMode:
 		return [...]string{"flush-f32-inputs", "flush-f32-outputs", "flush-f16-f64-inputs", "flush-f16-f64-outputs"}[in.Index]
+	case Liberty:
+		if in.Index == reordering {
+			return "fast-math-reorders"
+		}
+		return "nsz-flips-source-" + strconv.Itoa(in.Index)
 	case Undefined:
 		return "undef" + strconv.Itoa(in.Var.Width()) + "." + strconv.Itoa(in.Index)
 	}

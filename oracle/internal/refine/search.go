@@ -38,6 +38,8 @@ type Result struct {
 	Unknown   uint64 // the search gave up
 	Licensed  uint64 // a choice matches, and it uses a licence
 	Licences  meaning.Licences
+	// Enclosed are the Licensed slots that have no witness: the result lies in an enclosure of what fast-math allows.
+	Enclosed uint64
 
 	Doubted uint64 // a disputed fact plays a part
 	// Costly says that the search had to work hard.
@@ -50,9 +52,9 @@ type Search struct {
 	problem Problem
 	sample  *aim.Sample
 	choices []choice
+	loose   []meaning.Choice // the bits of enclosures, which are never chosen
 	hints   []hintSet
-	classes meaning.Licences // of all the switches
-	undefs  bool             // some free bits need no licence
+	undefs  bool // some free bits need no licence
 	roots   []term.Term
 	doubted []uint64 // for each doubt, where it applies
 
@@ -73,20 +75,25 @@ func (c *choice) isSwitch() bool { return c.Licence != 0 }
 
 // Start plans the evaluation of a problem. It reports whether the samples must be waves.
 func (s *Search) Start(p Problem) (wave bool) {
-	s.problem, s.choices, s.hints, s.classes, s.undefs = p, s.choices[:0], s.hints[:0], 0, false
-	s.useful = s.useful[:0]
+	s.problem, s.choices, s.hints, s.undefs = p, s.choices[:0], s.hints[:0], false
+	s.useful, s.loose = s.useful[:0], s.loose[:0]
 	s.e.Plan(p.Wrong)
 	variables := len(s.e.Vars())
 	s.roots = append(s.roots[:0], p.Differs, p.Wrong)
 	for _, c := range p.Choices {
-		if s.e.Has(c.Var) {
+		if !s.e.Has(c.Var) {
+			continue
+		}
+		variables--
+		s.roots = append(s.roots, c.Guard)
+		if !c.Loose {
 			s.choices = append(s.choices, choice{Choice: c})
-			s.roots = append(s.roots, c.Guard)
-			s.classes |= c.Licence
 			s.undefs = s.undefs || c.Undef
+		} else if c.Licence == 0 {
+			s.loose = append(s.loose, c)
 		}
 	}
-	s.hasInputs = variables > len(s.choices)
+	s.hasInputs = variables > 0
 	for i := range s.choices {
 		if c := &s.choices[i]; !c.isSwitch() {
 			c.hints = s.hintsFor(c.Var.Width())
@@ -122,6 +129,9 @@ func (s *Search) Solve(sample *aim.Sample, effort Effort) Result {
 		*s.e.Set(c.Var) = term.Column{}
 		s.e.SetFree(c.Var).Fill(^uint64(0) >> (64 - c.Var.Width()))
 	}
+	for _, c := range s.loose {
+		s.e.SetFree(c.Var).Fill(^uint64(0) >> (64 - c.Var.Width()))
+	}
 	s.e.Run()
 	s.pending = s.e.Value(s.problem.Differs).Ballot() & sample.Used()
 	if s.result.Differing = s.pending; s.pending == 0 {
@@ -134,12 +144,46 @@ func (s *Search) Solve(sample *aim.Sample, effort Effort) Result {
 	if s.result.Refuted&^s.result.Doubted != 0 {
 		return s.result
 	}
-	s.tryHints(effort)
+	loose := s.looseSlots()
+	if s.tryHints(effort); s.pending&loose != 0 {
+		s.tryEnclosures()
+	}
 	if s.pending != 0 && effort == Thorough && len(s.choices) <= mostSplitChoices {
 		s.splitChoices()
 	}
+	s.enclose(s.pending & loose)
 	s.result.Unknown = s.pending
 	return s.result
+}
+
+// looseSlots returns the slots in which an enclosure may hold more than one value.
+func (s *Search) looseSlots() (slots uint64) {
+	for _, c := range s.loose {
+		slots |= s.possible(c.Guard)
+	}
+	if s.sample.Wave && slots != 0 {
+		return ^uint64(0)
+	}
+	return slots
+}
+
+// tryEnclosures settles the slots in which the enclosures alone may make the difference.
+func (s *Search) tryEnclosures() {
+	for _, c := range s.choices {
+		*s.e.Set(c.Var), *s.e.SetFree(c.Var) = term.Column{}, term.Column{}
+	}
+	s.e.Run()
+	s.e.RunFree()
+	s.enclose(s.pending & s.e.Free(s.problem.Wrong).Ballot())
+}
+
+func (s *Search) enclose(slots uint64) {
+	if slots != 0 {
+		s.pending &^= slots
+		s.result.Enclosed |= slots
+		s.result.Licensed |= slots
+		s.result.Licences |= meaning.FastMath
+	}
 }
 
 // possible returns the slots in which some choice may make the condition true.
@@ -216,8 +260,10 @@ func (s *Search) Witnessed() term.Term {
 		byVar[s.choices[i].Var] = t
 	}
 	return term.Substitute([]term.Term{s.problem.Wrong}, func(v term.Term) (term.Term, bool) {
-		t, ok := byVar[v]
-		return t, ok
+		if t, ok := byVar[v]; ok {
+			return t, true
+		}
+		return v.K(0), s.IsChoice(v)
 	})[0]
 }
 
@@ -238,5 +284,18 @@ func (s *Search) Doubts() term.Term {
 	for _, d := range s.problem.Doubts {
 		some = some.Or(d.When)
 	}
-	return term.Substitute([]term.Term{some}, func(v term.Term) (term.Term, bool) { return v.K(0), s.IsChoice(v) })[0]
+	return s.withoutChoices(some)
+}
+
+// Loose is true where, with every choice 0, an enclosure holds more than one value.
+func (s *Search) Loose() term.Term {
+	some := s.problem.Wrong.K(0)
+	for _, c := range s.loose {
+		some = some.Or(c.Guard)
+	}
+	return s.withoutChoices(some)
+}
+
+func (s *Search) withoutChoices(t term.Term) term.Term {
+	return term.Substitute([]term.Term{t}, func(v term.Term) (term.Term, bool) { return v.K(0), s.IsChoice(v) })[0]
 }

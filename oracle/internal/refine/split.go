@@ -155,7 +155,9 @@ func (s *Search) splitBatch() {
 			s.accept(1<<column, 1<<slot)
 			p.settled++
 		case unsure[column] != 0:
-			s.halve(column, &p.frontiers[slot])
+			if !s.halve(column, &p.frontiers[slot]) && len(s.loose) > 0 {
+				s.enclose(1 << slot)
+			}
 		default:
 			p.settled++
 		}
@@ -163,8 +165,8 @@ func (s *Search) splitBatch() {
 }
 
 // halve splits a column's region at the first choice that can still matter.
-// With none left, the witness that was just tried was the only one.
-func (s *Search) halve(column int, f *frontier) {
+// With none left, it reports false: enclosures aside, the witness that was just tried was the only one.
+func (s *Search) halve(column int, f *frontier) bool {
 	p := &s.split
 	r, n, chosen := int(p.regions[column]), len(s.choices), -1
 	for i, c := range s.choices {
@@ -180,7 +182,7 @@ func (s *Search) halve(column int, f *frontier) {
 		}
 	}
 	if chosen < 0 {
-		return
+		return false
 	}
 	bit := uint64(1) << (bits.Len64(p.spans[r+chosen].free) - 1)
 	p.spans[r+chosen].free &^= bit
@@ -192,4 +194,5 @@ func (s *Search) halve(column int, f *frontier) {
 	} else {
 		f.stack = append(f.stack, region(twin), region(r))
 	}
+	return true
 }

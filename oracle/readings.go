@@ -1,0 +1,41 @@
+package oracle
+
+import (
+	"iter"
+
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/oracle/internal/meaning"
+)
+
+// reading is one way to run both sides. The first compares their bits, and gives the verdict unless another finds that
+// the rewrite promises more than the original did.
+type reading uint8
+
+const (
+	asHardware     reading = iota
+	withMathPoison         // IR's nnan and ninf make poison
+	withLiberties          // the other fast-math flags are used
+	withPoison             // parameters are poison
+)
+
+func (r reading) options() meaning.Options {
+	return meaning.Options{MathPoison: r == withMathPoison, Liberties: r == withLiberties, PoisonParameters: r == withPoison}
+}
+
+// furtherReadings yields those under which the rewritten function can do something that it does not do as hardware.
+func furtherReadings(after *prog.Func) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		var finite, free bool
+		for i := range after.Insts {
+			in := &after.Insts[i]
+			finite = finite || in.Has(prog.NNaN|prog.NInf)
+			free = free || in.Has(prog.NSZ) || meaning.HasLooseMath(in)
+		}
+		isIR := after.Lang == prog.IR
+		for r, applies := range [...]bool{withMathPoison: finite && isIR, withLiberties: free || finite && !isIR, withPoison: after.Params > 0} {
+			if applies && !yield(reading(r)) {
+				return
+			}
+		}
+	}
+}
