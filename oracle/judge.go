@@ -128,7 +128,7 @@ func (j *Judge) check(before, after *prog.Func) ruling {
 	if r.verdict == result.Miscompile || r.verdict == result.Unsupported {
 		return r
 	}
-	for reading := range furtherReadings(after) {
+	for reading := range furtherReadings(before, after) {
 		if further := j.compare(reading); further.verdict == result.Miscompile {
 			return further
 		}
@@ -157,7 +157,7 @@ func sameContract(before, after *prog.Func) bool {
 func (j *Judge) build(reading reading) ruling {
 	j.world.Reset(j.before.f.Target)
 	j.hasOpen, j.reading = false, reading
-	options := reading.options()
+	options := reading.options(j.before.f, j.after.f)
 	options.LanesVary = j.before.flow.LanesVary || j.after.flow.LanesVary
 	// MIR is full of undefined halves and lanes, which a rewrite renumbers.
 	options.OneUndef = j.before.f.Lang == prog.MIR && !j.proving

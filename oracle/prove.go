@@ -60,7 +60,7 @@ func (j *Judge) Prove(ctx context.Context, solver Solver, before, after *prog.Fu
 	j.proving = true
 	defer func() { j.proving = false }()
 	r, err := j.proveAll(ctx, solver, asHardware)
-	for reading := range furtherReadings(after) {
+	for reading := range furtherReadings(before, after) {
 		if err != nil || r.verdict == result.Miscompile {
 			break
 		}

@@ -18,19 +18,21 @@ const (
 	withPoison             // parameters are poison
 )
 
-func (r reading) options() meaning.Options {
-	return meaning.Options{MathPoison: r == withMathPoison, Liberties: r == withLiberties, PoisonParameters: r == withPoison}
+func (r reading) options(before, after *prog.Func) meaning.Options {
+	if r == withLiberties {
+		return meaning.Options{Liberties: true, Reorders: meaning.SpreadFlags(before, after)}
+	}
+	return meaning.Options{MathPoison: r == withMathPoison, PoisonParameters: r == withPoison}
 }
 
 // furtherReadings yields those under which the rewritten function can do something that it does not do as hardware.
-func furtherReadings(after *prog.Func) iter.Seq[reading] {
+func furtherReadings(before, after *prog.Func) iter.Seq[reading] {
 	return func(yield func(reading) bool) {
-		var finite, free bool
+		var flags prog.Flags
 		for i := range after.Insts {
-			in := &after.Insts[i]
-			finite = finite || in.Has(prog.NNaN|prog.NInf)
-			free = free || in.Has(prog.NSZ) || meaning.HasLooseMath(in)
+			flags |= after.Insts[i].Flags
 		}
+		finite, free := flags&(prog.NNaN|prog.NInf) != 0, flags&prog.NSZ != 0 || meaning.SpreadFlags(before, after) != 0
 		isIR := after.Lang == prog.IR
 		for r, applies := range [...]bool{withMathPoison: finite && isIR, withLiberties: free || finite && !isIR, withPoison: after.Params > 0} {
 			if applies && !yield(reading(r)) {

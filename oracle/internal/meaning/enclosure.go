@@ -88,7 +88,7 @@ func (s *state) corners(w way) (results []term.Term) {
 // enclose gives e its span, and returns its bits. d is the result as written, on the centres of the sources.
 func (s *state) enclose(e *expression, written way, d term.Term) term.Term {
 	others, relative := s.otherWays(e), s.relativeError(e, d)
-	regroups := e.flags&prog.Reassoc != 0 && e.role.rounds() && (e.role == productSum || slices.ContainsFunc(e.operands, (*expression).isRounded))
+	regroups := e.flags&prog.Reassoc != 0 && e.role.rounds() && (e.role == productSum || slices.ContainsFunc(e.operands, (*expression).mayBeRounded))
 	isLoose := func(operand *expression) bool { return operand.loose != s.no }
 	if e.span = exactly(d); others == nil && relative == 0 && !regroups && !slices.ContainsFunc(e.operands, isLoose) {
 		return d

@@ -14,7 +14,7 @@ import (
 type role uint8
 
 const (
-	opaque role = iota // none: its result counts as an input of the expression
+	opaque role = iota // none
 	sum
 	product
 	productSum
@@ -32,6 +32,7 @@ const (
 
 var roles = map[prog.Meaning]role{
 	"fadd": sum, "fsub": sum, "fsubrev": sum, "fmul": product, "fma": productSum, "fmuladd": productSum, "fmad": productSum,
+	"fmul_legacy": product, "fma_legacy": productSum, "fmad_legacy": productSum,
 	"fdiv": quotient, "rcp": reciprocal, "ir.sqrt": root, "sqrt": root, "rsq": root, "ldexp": scaling,
 	"fneg": negation, "fabs": absoluteValue, "select": selection, "convert": conversion,
 	"canonicalize": monotone, "floor": monotone, "ceil": monotone, "trunc": monotone, "rndne": monotone, "round": monotone,
@@ -52,16 +53,47 @@ type expression struct {
 	weight *weight // made on first use
 }
 
-// HasLooseMath reports whether an instruction has more than one right result, signs of zeros aside.
-func HasLooseMath(in *prog.Inst) bool {
-	return in.Has(prog.LooseMath) || in.Info().Meaning == prog.MeansFMulAdd
+// looseFlags returns the flags that allow an instruction another value. fmuladd is a product and a sum with contract.
+func looseFlags(in *prog.Inst) prog.Flags {
+	if in.Info().Meaning == prog.MeansFMulAdd {
+		return in.Flags&prog.LooseMath | prog.Contract
+	}
+	return in.Flags & prog.LooseMath
+}
+
+// SpreadFlags returns those of contract, reassoc, arcp and afn that a rewrite has put on more arithmetic than had them,
+// where some lacked them. Just bringing flagged instructions together, as x / 2 to x * 0.5 does, gains nothing.
+func SpreadFlags(before, after *prog.Func) (spread prog.Flags) {
+	count := func(f *prog.Func, flag prog.Flags) (with, without int) {
+		for i := range f.Insts {
+			switch in := &f.Insts[i]; {
+			case !roles[in.Info().Meaning].rounds():
+			case (looseFlags(in)|f.Mode.Assume)&flag != 0:
+				with++
+			default:
+				without++
+			}
+		}
+		return with, without
+	}
+	var used prog.Flags
+	for i := range after.Insts {
+		used |= looseFlags(&after.Insts[i])
+	}
+	for ; used != 0; used &= used - 1 {
+		had, lacked := count(before, used&-used)
+		if has, _ := count(after, used&-used); has > had && lacked > 0 {
+			spread |= used & -used
+		}
+	}
+	return spread
 }
 
 func tracksExpressions(f *prog.Func, options Options) bool {
-	if !options.Open && !options.Liberties {
-		return false
+	if !options.Open {
+		return options.Reorders != 0
 	}
-	return f.Mode.Assume&prog.LooseMath != 0 || slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return HasLooseMath(&in) })
+	return f.Mode.Assume&prog.LooseMath != 0 || slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return looseFlags(&in) != 0 })
 }
 
 // expressionOf also sees through MIR's neg modifier.
@@ -141,7 +173,7 @@ func byReciprocal(s *state, x []term.Term) term.Term {
 // otherWays returns the exact formulas that e may be computed by, besides the one that is written.
 func (s *state) otherWays(e *expression) (ways []way) {
 	switch {
-	case s.info.Meaning == prog.MeansFMulAdd:
+	case s.info.Meaning == prog.MeansFMulAdd && (s.Open || e.flags&prog.Contract != 0):
 		ways = append(ways, way{e.operands, unfused})
 	case e.role == quotient && e.flags&prog.ARcp != 0:
 		ways = append(ways, way{e.operands, byReciprocal})
@@ -178,7 +210,7 @@ func (s *state) takeLiberty(e *expression, d term.Term) term.Term {
 // loosely is withEitherZero in a function where some value has more than one right result.
 func (s *state) loosely(flags prog.Flags) term.Term {
 	e := &expression{role: roles[s.info.Meaning], flags: flags}
-	if e.role == opaque || !s.floatResult && e.role != truncation {
+	if !s.floatResult && e.role != truncation {
 		return s.withEitherZero(flags)
 	}
 	sources := make([]*expression, s.n)
@@ -191,6 +223,13 @@ func (s *state) loosely(flags prog.Flags) term.Term {
 		s.src[0] = s.truncatesAlike(sources[0]).Select(sources[0].centre, s.src[0])
 		return s.withEitherZero(flags)
 	}
+	if e.role == opaque {
+		d := s.withEitherZero(flags)
+		if e.operands, e.span = sources, exactly(d); s.expressions[d] == nil {
+			s.expressions[d] = e
+		}
+		return d
+	}
 	switch e.operands = sources; s.info.Meaning {
 	case prog.MeansFSub:
 		e.operands = []*expression{sources[0], sources[1].negated()}
@@ -202,7 +241,6 @@ func (s *state) loosely(flags prog.Flags) term.Term {
 	if s.Open {
 		d = s.enclose(e, way{sources, asWritten}, d)
 	} else {
-		e.flags = s.in.Flags
 		if other := s.takeLiberty(e, d); other != d {
 			d = s.liberty(reordering).Select(other, d)
 		}

@@ -24,12 +24,11 @@ func (e *expression) unsigned() *expression {
 }
 
 // isRounded reports whether arithmetic gave the value.
-func (e *expression) isRounded() bool {
-	e = e.unsigned()
-	if e.role == absoluteValue || e.role == selection {
-		return e.weigh().roundings > 0
-	}
-	return e.role.rounds()
+func (e *expression) isRounded() bool { return e.unsigned().role.rounds() }
+
+// mayBeRounded also looks through other operations, since a fold may find that they do nothing: minnum(x, x) is x.
+func (e *expression) mayBeRounded() bool {
+	return e.role.rounds() || e.operands != nil && e.weigh().roundings > 0
 }
 
 func larger(a, b term.Term) term.Term { return a.ULt(b).Select(b, a) }
@@ -84,6 +83,12 @@ func (e *expression) weigh() weight {
 		w = weight{pick(a.size, b.size), pick(a.binades, b.binades), max(a.roundings, b.roundings)}
 	default:
 		w.size = toDouble(e.largest())
+		for _, operand := range x {
+			if operand.mayBeRounded() {
+				other := operand.weigh()
+				w = weight{larger(w.size, other.size), larger(w.binades, other.binades), max(w.roundings, other.roundings)}
+			}
+		}
 	}
 	limit := w.binades.K(mostBinades)
 	w.binades, w.roundings = larger(w.binades, own.binades), min(w.roundings, mostRoundings)

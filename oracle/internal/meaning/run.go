@@ -18,8 +18,9 @@ type Options struct {
 	Rewritten bool
 	// MathPoison lets nnan and ninf make poison in a run that is not Open.
 	MathPoison bool
-	// Liberties lets such a run use the other fast-math flags, and MIR's nnan and ninf, as inputs of kind Liberty say.
+	// Liberties lets such a run use nsz, MIR's nnan and ninf, and the flags in Reorders, as inputs of kind Liberty say.
 	Liberties bool
+	Reorders  prog.Flags
 	// PoisonParameters gives each parameter an input that makes it poison.
 	PoisonParameters bool
 	// LanesVary must be set if either side can read a VGPR in a lane where it

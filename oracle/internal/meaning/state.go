@@ -89,8 +89,11 @@ func (s *state) apply() term.Term {
 		s.src[0], s.src[1] = s.src[1], s.src[0]
 	}
 	flags := (s.in.Flags | s.f.Mode.Assume) & prog.FastMath
-	if s.expressions == nil && (flags == 0 || !s.Open && !s.MathPoison && !s.Liberties) {
+	if s.expressions == nil && !s.Liberties && (flags == 0 || !s.Open && !s.MathPoison) {
 		return semantics[s.in.Op](s)
+	}
+	if s.Liberties {
+		flags = s.gainedFlags()
 	}
 	broken := s.no
 	for i := range s.n {
@@ -122,6 +125,29 @@ func (s *state) apply() term.Term {
 	return d
 }
 
+// application is an opcode with the values that it is given.
+type application struct {
+	op  prog.Op
+	src [MaxSources]term.Term
+}
+
+// gainedFlags returns the fast-math flags that a rewritten instruction has, and that the original did not have wherever it
+// computed the same. What LLVM may assume about a value whose flags it leaves alone is not settled.
+// Those in Reorders speak of several instructions at once, and count on both sides.
+func (s *state) gainedFlags() prog.Flags {
+	key, flags := application{s.in.Op, s.src}, s.in.Flags&prog.FastMath
+	original, seen := s.world.flags[key]
+	reorders := looseFlags(s.in) & s.Reorders
+	if s.Rewritten {
+		return flags&^(original|prog.LooseMath) | reorders
+	}
+	if seen {
+		flags &= original
+	}
+	s.world.flags[key] = flags
+	return reorders
+}
+
 // A select's flags speak of its result, not of the arm that it drops.
 func (s *state) flagsCover(source int) bool {
 	return s.isFloat[source] && s.info.Meaning != prog.MeansSelect
@@ -144,9 +170,10 @@ func (s *state) withEitherZero(flags prog.Flags) term.Term {
 
 func (s *state) eitherZero(flags prog.Flags, x term.Term, source int) term.Term {
 	switch {
-	case s.Open && flags&prog.NSZ != 0:
+	case flags&prog.NSZ == 0:
+	case s.Open:
 		return s.licensed(FastMath, isZero(x)).Select(negate(x), x)
-	case s.Liberties && s.in.Has(prog.NSZ):
+	case s.Liberties:
 		return s.liberty(source%reordering).And(isZero(x)).Select(negate(x), x)
 	}
 	return x

@@ -79,6 +79,7 @@ type World struct {
 	FloatWidths int
 
 	byKey map[inputKey]int32
+	flags map[application]prog.Flags // the original's, in a run with Liberties
 	units [prog.Units]term.Term
 	used  []uint16 // the entries of units that are set
 	exec  term.Term
@@ -90,7 +91,9 @@ type inputKey struct {
 }
 
 // NewWorld returns a world that is ready for Reset.
-func NewWorld() *World { return &World{Graph: term.NewGraph(), byKey: map[inputKey]int32{}} }
+func NewWorld() *World {
+	return &World{Graph: term.NewGraph(), byKey: map[inputKey]int32{}, flags: map[application]prog.Flags{}}
+}
 
 // Reset forgets all terms.
 func (w *World) Reset(target prog.Target) {
@@ -98,6 +101,9 @@ func (w *World) Reset(target prog.Target) {
 	w.Inputs, w.Target, w.FloatWidths, w.exec = w.Inputs[:0], target, 0, term.Term{}
 	if len(w.byKey) > 0 {
 		clear(w.byKey)
+	}
+	if len(w.flags) > 0 {
+		clear(w.flags)
 	}
 	for _, unit := range w.used {
 		w.units[unit] = term.Term{}
