@@ -116,7 +116,7 @@ func TestSpellings(t *testing.T) {
 		"store volatile i8 1, i8* null": "store volatile i8 1, ptr null, align 1; ret void",
 
 		"%b = add nsw nuw i8 %a, 1\n%c = mul i8 %b, %d":                      "%b = add nuw nsw i8 %a, 1; %c = mul i8 %b, %d; call void @sink.i8(i8 %c); ret void",
-		"%7 = tail call i32 @llvm.amdgcn.readlane(i32 %5, i32 noundef 1) #9": "%2 = call i32 @llvm.amdgcn.readlane.i32(i32 %0, i32 1); call void @sink.i32(i32 %2); ret void",
+		"%7 = tail call i32 @llvm.amdgcn.readlane(i32 %5, i32 noundef 1) #9": "%2 = call i32 @llvm.amdgcn.readlane.i32(i32 %0, i32 noundef 1); call void @sink.i32(i32 %2); ret void",
 
 		"define i8 @f() {\n store i1 true, ptr poison, align 1\n call void @g()\n ret i8 poison\n}": "unreachable",
 		"define i8 @f(i8 %x) !dbg !1 {\nentry:\n #dbg_value(i8 %x, !2, !DIExpression(), !3)\n" +

@@ -125,17 +125,17 @@ func (s *state) apply() term.Term {
 	return d
 }
 
-// application is an opcode with the values that it is given.
+// application is an operation with the values that it is given.
 type application struct {
-	op  prog.Op
-	src [MaxSources]term.Term
+	meaning prog.Meaning
+	src     [MaxSources]term.Term
 }
 
 // gainedFlags returns the fast-math flags that a rewritten instruction has, and that the original did not have wherever it
 // computed the same. What LLVM may assume about a value whose flags it leaves alone is not settled.
 // Those in Reorders speak of several instructions at once, and count on both sides.
 func (s *state) gainedFlags() prog.Flags {
-	key, flags := application{s.in.Op, s.src}, s.in.Flags&prog.FastMath
+	key, flags := application{s.info.Meaning, s.src}, s.in.Flags&prog.FastMath
 	original, seen := s.world.flags[key]
 	reorders := looseFlags(s.in) & s.Reorders
 	if s.Rewritten {
