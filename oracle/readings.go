@@ -34,7 +34,7 @@ func furtherReadings(before, after *prog.Func) iter.Seq[reading] {
 		}
 		finite, free := flags&(prog.NNaN|prog.NInf) != 0, flags&prog.NSZ != 0 || meaning.SpreadFlags(before, after) != 0
 		isIR := after.Lang == prog.IR
-		for r, applies := range [...]bool{withMathPoison: finite && isIR, withLiberties: free || finite && !isIR, withPoison: after.Params > 0} {
+		for r, applies := range [...]bool{withMathPoison: finite && isIR, withLiberties: free || finite && !isIR, withPoison: meaning.MayGainPoison(before, after)} {
 			if applies && !yield(reading(r)) {
 				return
 			}

@@ -120,8 +120,10 @@ func fmaLegacy(s *state) term.Term {
 		return s.licensed(DenormalInput, s.flushes(32, false).And(isDenormal(x))).Select(x, flushed(x))
 	})
 	if !s.f.Target.Has(prog.True16) {
-		kept := a.FMA(b, c, term.Round{})
-		s.doubt(kept.Ne(a.FMA(b, c, term.Round{Flush: true})), "whether fma_legacy flushes its result in every mode before RDNA 3")
+		// Masks do not see through the arithmetic, so they are told where it cannot matter.
+		finite := isFinite(s.src[0]).And(isFinite(s.src[1])).And(isFinite(s.src[2]))
+		matters := a.FMA(b, c, term.Round{}).Ne(a.FMA(b, c, term.Round{Flush: true}))
+		s.doubt(finite.And(matters), "whether fma_legacy flushes its result in every mode before RDNA 3")
 	}
 	return s.fma(a, b, c)
 }

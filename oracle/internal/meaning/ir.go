@@ -31,11 +31,7 @@ type irSlot struct {
 func (v *irValues) reset(f *prog.Func) {
 	v.slots = append(v.slots[:0], make([]irSlot, len(f.Values))...)
 	v.scalars = v.scalars[:0]
-	// Undefined behaviour counts even in an instruction that nothing uses.
-	v.mayTrap = f.Return.Attrs.NoUndef || slices.ContainsFunc(f.Values, func(v prog.Value) bool { return v.Attrs.NoUndef })
-	for i := range f.Insts {
-		v.mayTrap = v.mayTrap || f.Insts[i].Info().Does(prog.Divides) || f.Insts[i].ArgAttrs != nil
-	}
+	v.mayTrap = mayTrap(f)
 }
 
 func (v *irValues) make(n int) []scalar {

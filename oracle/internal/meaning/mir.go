@@ -25,7 +25,11 @@ func (r *Run) runALU(in *prog.Inst) {
 	s := r.begin(in)
 	info := s.info
 	for i, slot := range info.Sources {
-		s.push(s.source(i), slot.IsFloat())
+		if i == 1 && r.Open && isMaxWithItself(in) {
+			s.push(s.src[0], slot.IsFloat())
+		} else {
+			s.push(s.source(i), slot.IsFloat())
+		}
 	}
 	if info.Is(prog.ReadsSCC) {
 		s.push(r.readWord(prog.Register(prog.SCC()), false), false)
@@ -53,6 +57,13 @@ func (r *Run) runALU(in *prog.Inst) {
 		second = d.NonZero()
 	}
 	s.writeResults(d, second, isCompare)
+}
+
+// isMaxWithItself recognises how clamp is written. Two uses of undefined bits give it no result that one does not, and are harder to search.
+func isMaxWithItself(in *prog.Inst) bool {
+	a, b := in.Args[0], in.Args[1]
+	a.Marks, b.Marks = a.Marks&prog.MarkUndef, b.Marks&prog.MarkUndef
+	return in.Info().Meaning == "fmax" && a == b
 }
 
 // declaresReadOfResult reports whether an implicit operand keeps the old destination alive. Without one, no rewrite has to.
