@@ -72,6 +72,7 @@ linters:
           deny: [{pkg: github.com/difftest/difftest/, desc: not among this folder's imports}]
           allow:
             - github.com/difftest/difftest/corpus
+            - github.com/difftest/difftest/internal/record
             - github.com/difftest/difftest/internal/result
             - github.com/difftest/difftest/internal/syntax
             - github.com/difftest/difftest/internal/prog
@@ -134,6 +135,12 @@ linters:
           deny: [{pkg: github.com/difftest/difftest/, desc: not among this folder's imports}]
           allow:
             - github.com/difftest/difftest/internal/term
+        record:
+          list-mode: lax
+          files: ["${config-path}/internal/record/**", "!$test"]
+          deny: [{pkg: github.com/difftest/difftest/, desc: not among this folder's imports}]
+          allow:
+            - github.com/difftest/difftest/internal/result
         result:
           list-mode: lax
           files: ["${config-path}/internal/result/**", "!$test"]

@@ -2,7 +2,7 @@ package corpus
 
 import (
 	"cmp"
-	"errors"
+	_ "embed"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -12,34 +12,30 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 )
 
-const (
-	knownHeader = "# Findings that do not fail a run: id, releases, link (or -), reason."
-	noLink      = "-"
-)
-
 var (
-	idPattern       = regexp.MustCompile(`^[0-9a-f]{8}$`)
-	linkPattern     = regexp.MustCompile(`^[a-zA-Z]+://\S+$`)
-	lineEndPattern  = regexp.MustCompile(`\r\n?|\n`)
-	errMissingField = errors.New("an entry has an id, releases, a link (or -) and a reason")
+	idPattern   = regexp.MustCompile(`^[0-9a-f]{8}$`)
+	linkPattern = regexp.MustCompile(`^[a-zA-Z]+://\S+$`)
 )
 
-// Known is the list of findings that do not fail a run. The zero Known is an empty list.
+//go:embed known.txt
+var shippedList string
+
+// Known is the list of bugs that do not fail a run. The zero Known is an empty list.
 //
-// Its file has a line per finding, sorted by ID: the ID, the releases, a link or "-", and a reason, with blanks
-// between them. A line that starts with # is a comment, and stays with the entry below it.
+// Its file has an entry per bug, sorted by ID: a line with the ID, the releases, a link or "-", and a title, and then
+// lines such as "rewrite: PATTERN". A line that starts with # is a comment, and stays with the entry below it.
 type Known struct {
 	header, footer []string // comments above the first entry, and below the last
 	entries        map[string]*knownEntry
 }
 
 type knownEntry struct {
-	releases     releases
-	link, reason string
-	comments     []string
+	record.Record
+	comments []string
 }
 
 // ReadKnown reads a known list.
@@ -48,54 +44,53 @@ func ReadKnown(path string) (*Known, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the known list %s: %w", path, withoutPath(err))
 	}
-	k := &Known{}
-	var comments []string
-	for i, line := range lineEndPattern.Split(string(text), -1) {
-		switch line = strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "#"):
-			comments = append(comments, line)
-		case line != "":
-			if err := k.readEntry(line, comments); err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
-			}
-			comments = nil
-		case len(k.entries) == 0: // a blank line parts the header from the first entry's own comments
-			k.header, comments = append(k.header, comments...), nil
-		}
-	}
-	if len(k.entries) == 0 {
-		k.header, comments = append(k.header, comments...), nil
-	}
-	k.footer = comments
-	return k, nil
+	return parseKnown(path, string(text))
 }
 
-func (k *Known) readEntry(line string, comments []string) error {
-	fields := strings.Fields(line)
-	for len(fields) > 2 && strings.HasSuffix(fields[1], ",") { // "11-17, 22"
-		fields = slices.Replace(fields, 1, 3, fields[1]+fields[2])
+// Shipped returns the list of LLVM's bugs that comes with difftest.
+func Shipped() (*Known, error) { return parseKnown("corpus/known.txt", shippedList) }
+
+// Records returns the entries, sorted by ID.
+func (k *Known) Records() []record.Record {
+	var records []record.Record
+	for _, id := range slices.Sorted(maps.Keys(k.entries)) {
+		records = append(records, k.entries[id].Record)
 	}
-	if len(fields) < 3 {
-		return errMissingField
+	return records
+}
+
+// find returns the entry that has an id, or had it.
+func (k *Known) find(id string) *knownEntry {
+	found := k.entries[id]
+	for _, e := range k.entries {
+		if e.Answers(id) && (found == nil || found.ID != id && e.ID < found.ID) {
+			found = e
+		}
 	}
-	id := strings.ToLower(fields[0])
-	if k.entries[id] != nil {
-		return fmt.Errorf("%s is listed twice: keep one line, with the releases of both", id)
+	return found
+}
+
+// Add lists a bug. If it is listed already, the releases add up, and a link or a reason replaces the old one.
+func (k *Known) Add(entry result.KnownEntry) error {
+	if e := k.find(strings.ToLower(entry.ID)); e != nil {
+		entry.ID = e.ID
 	}
-	if err := k.Add(result.KnownEntry{ID: id, Releases: fields[1], Link: fields[2], Reason: strings.Join(fields[3:], " ")}); err != nil {
-		return err
+	return k.add(entry)
+}
+
+func checkID(id string) error {
+	if !idPattern.MatchString(id) {
+		return fmt.Errorf("bad id %.40q: a finding's id is 8 hex digits, and blanks part it from the releases", id)
 	}
-	k.entries[id].comments = comments
 	return nil
 }
 
-// Add lists a finding. If it is listed already, the releases add up, and a link or a reason replaces the old one.
-func (k *Known) Add(entry result.KnownEntry) error {
+func (k *Known) add(entry result.KnownEntry) error {
 	id := strings.ToLower(entry.ID)
-	if !idPattern.MatchString(id) {
-		return fmt.Errorf("bad id %.40q: a finding's id is 8 hex digits, and blanks part it from the releases", entry.ID)
+	if err := checkID(id); err != nil {
+		return err
 	}
-	covered, err := parseReleases(entry.Releases)
+	covered, err := record.ParseReleases(entry.Releases)
 	if err != nil {
 		return err
 	}
@@ -108,54 +103,70 @@ func (k *Known) Add(entry result.KnownEntry) error {
 	if k.entries == nil {
 		k.entries = map[string]*knownEntry{}
 	}
-	e := cmp.Or(k.entries[id], &knownEntry{})
-	e.releases.add(covered)
-	e.link = cmp.Or(entry.Link, e.link)
-	e.reason = cmp.Or(strings.Join(strings.Fields(entry.Reason), " "), e.reason)
+	e := cmp.Or(k.entries[id], &knownEntry{Record: record.Record{ID: id}})
+	e.Releases.Add(covered)
+	e.Link = cmp.Or(entry.Link, e.Link)
+	e.Title = cmp.Or(strings.Join(strings.Fields(entry.Reason), " "), e.Title)
 	k.entries[id] = e
 	return nil
 }
 
-// Entry returns the line for an ID, or nil.
+// Learn has the entry with that id, which must be listed, explain the rewrites of a finding too.
+func (k *Known) Learn(id string, f *result.Finding) error {
+	e := k.find(id)
+	if e == nil {
+		return fmt.Errorf("%s is not listed", id)
+	}
+	var fresh []record.Pattern
+	for _, text := range f.Patterns {
+		p, err := record.ParsePattern(text)
+		if err != nil {
+			return fmt.Errorf("finding %s: %w", f.ID, err)
+		}
+		if !slices.Contains(record.Strings(e.Patterns), text) {
+			fresh = append(fresh, p)
+		}
+	}
+	if e.Patterns = append(e.Patterns, fresh...); !f.Recorded && len(fresh) > 0 {
+		e.Patterns = record.Merge(e.Patterns)
+	}
+	e.Link, e.Reach = cmp.Or(e.Link, f.Link), cmp.Or(e.Reach, f.Reach)
+	if !e.Answers(f.ID) {
+		e.Formerly = append(e.Formerly, f.ID)
+	}
+	return nil
+}
+
+// Entry returns the first line of the entry for an ID, or nil.
 func (k *Known) Entry(id string) *result.KnownEntry {
-	e := k.entries[id]
+	e := k.find(id)
 	if e == nil {
 		return nil
 	}
-	return &result.KnownEntry{ID: id, Releases: e.releases.String(), Link: e.link, Reason: e.reason}
+	return &result.KnownEntry{ID: e.ID, Releases: e.Releases.String(), Link: e.Link, Reason: e.Title}
 }
 
 // Write replaces the file at path with the sorted list, comments included.
 func (k *Known) Write(path string) error {
-	lines := slices.Clone(k.header)
-	if len(lines) == 0 {
-		lines = append(lines, knownHeader)
-	}
-	lines = append(lines, "")
-	for _, id := range slices.Sorted(maps.Keys(k.entries)) {
-		e := k.entries[id]
-		// Fixed widths, so that a new entry never changes its neighbours' lines.
-		line := fmt.Sprintf("%s  %-8s  %s  %s", id, &e.releases, cmp.Or(e.link, noLink), e.reason)
-		lines = append(append(lines, e.comments...), strings.TrimSpace(line))
-	}
-	text := strings.Join(append(lines, k.footer...), "\n") + "\n"
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := renameio.WriteFile(path, []byte(text), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+	if err := renameio.WriteFile(path, []byte(k.text()), 0o666, renameio.WithTempDir(filepath.Dir(path))); err != nil {
 		return fmt.Errorf("cannot write the known list %s: %w", path, withoutPath(err))
 	}
 	return nil
 }
 
-// Mark sets the finding's Known and Listed. A hit outside the listed releases is not known. A finding whose ID is not
-// known is so all the same if each of its aliases is, for a list may have been written before it got that ID.
+// Mark sets the finding's Known and Listed, by its ID: a run gives a record's ID only to what the record explains. A hit
+// outside the listed releases is not known. A finding whose ID is not known is so all the same if each of its aliases
+// is, for a list may have been written before it got that ID.
 func (k *Known) Mark(f *result.Finding) {
 	if f.Baseline != "" {
 		return
 	}
 	isNew := func(id string) bool {
-		return k.entries[id] == nil || !k.entries[id].releases.covers(f.Subject, f.Release)
+		e := k.find(id)
+		return e == nil || !e.Releases.Covers(f.Subject, f.Release)
 	}
 	f.Listed, f.Known = k.Entry(f.ID), !isNew(f.ID)
 	if ids := f.FirstIDs(); !f.Known && !slices.ContainsFunc(ids, isNew) {
@@ -165,12 +176,13 @@ func (k *Known) Mark(f *result.Finding) {
 
 // Apply marks every finding and, for a campaign, lists the entries for its subjects that it did not hit.
 func (k *Known) Apply(report *result.Report) {
-	hit := map[string]bool{}
+	hit := map[*knownEntry]bool{}
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		k.Mark(f)
 		for _, id := range append([]string{f.ID}, f.Aliases...) {
-			hit[id] = hit[id] || f.Known
+			e := k.find(id)
+			hit[e] = hit[e] || f.Known
 		}
 	}
 	report.Gone = nil
@@ -179,9 +191,9 @@ func (k *Known) Apply(report *result.Report) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(k.entries)) {
 		covered := func(s result.Subject) bool {
-			return s.Counts.Judged() > 0 && k.entries[id].releases.covers(s.Name, s.Release)
+			return s.Counts.Judged() > 0 && k.entries[id].Releases.Covers(s.Name, s.Release)
 		}
-		if !hit[id] && slices.ContainsFunc(report.Subjects, covered) {
+		if !hit[k.entries[id]] && slices.ContainsFunc(report.Subjects, covered) {
 			report.Gone = append(report.Gone, *k.Entry(id))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/trial"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/oracle"
 )
@@ -257,6 +258,7 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 	if err != nil {
 		return nil, err
 	}
+	c.Records = record.Book{} // trying one takes a subject that can be run
 	s := c.newLedger([]subject.Subject{subject.Given(c.dialect())}, false)
 	s.report.Warnings = warnings
 	s.rerun = func(*result.Finding) string {

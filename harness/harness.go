@@ -11,6 +11,7 @@ import (
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 )
@@ -28,6 +29,8 @@ type Config struct {
 	Strict  bool     // licensed and disputed cases fail too
 	Reduce  bool
 	Workers int // 0 is one for each core
+	// Records name the failures that they explain. Without them, every finding has a hashed id.
+	Records record.Book
 
 	// Found, if set, is told of each finding at once, and again (with first unset) when an earlier case comes to
 	// represent it or it gains an alias. An error ends the run. Calls do not overlap.
@@ -47,6 +50,10 @@ func (c *Config) builds() []*subject.Build {
 		builds = append(builds, subject.Baseline(c.Baseline))
 	}
 	return builds
+}
+
+func (c *Config) recordsOf(s subject.Subject) record.Shelf {
+	return c.Records.For(s.Name(), majorOf(s), prog.NewestRelease)
 }
 
 func (c *Config) engine() (subject.Subject, error) { return subject.Engine(c.Plant, c.dialect()) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/difftest/difftest/harness/internal/subject"
@@ -35,6 +36,7 @@ func newLedger(config *Config, subjects []subject.Subject, options triage.Option
 	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
 	s.report.Strict = config.Strict
 	for _, sub := range subjects {
+		options.Records, options.Listed = config.recordsOf(sub), config.Records.HasBareID
 		s.triages = append(s.triages, triage.New(sub, options))
 		s.report.Subjects = append(s.report.Subjects, result.Subject{Name: sub.Name(), Release: majorOf(sub)})
 	}
@@ -82,6 +84,9 @@ func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triag
 func (s *ledger) attribute(i int, f *result.Finding) {
 	f.Subject, f.Release, f.SubjectArgs = s.subjects[i].Name(), majorOf(s.subjects[i]), s.subjects[i].Args()
 	f.Rerun = s.rerun(f)
+	if build, ok := s.subjects[i].(*subject.Build); ok {
+		f.Before, f.Original = build.Tools.Spell(f.Before), build.Tools.Spell(f.Original)
+	}
 }
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.
@@ -144,13 +149,14 @@ func (s *ledger) publish(found []triage.Finding) error {
 		key := findingKey{f.Subject, f.ID}
 		kept := s.examples[key]
 		if kept != nil {
-			ids := slices.Concat(kept.FirstIDs(), f.FirstIDs())
+			ids, patterns := slices.Concat(kept.FirstIDs(), f.FirstIDs()), slices.Concat(kept.Patterns, f.Patterns)
 			isBetter := f.Before != "" && (kept.Before == "" || f.Case < kept.Case)
 			if !isBetter {
 				f = *kept
 			}
-			// A further alias is news too: it may be one that the known list lacks.
-			if f.SetFirstIDs(ids); !isBetter && slices.Equal(f.Aliases, kept.Aliases) {
+			// A further alias or pattern is news too: a known list may need it.
+			f.SetFirstIDs(ids)
+			if f.AddPatterns(patterns); !isBetter && slices.Equal(f.Aliases, kept.Aliases) && slices.Equal(f.Patterns, kept.Patterns) {
 				continue
 			}
 		}
@@ -199,6 +205,9 @@ func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) 
 	for i, sub := range s.subjects {
 		if build, ok := sub.(*subject.Build); ok {
 			report.Subjects[i].ToolCPUSeconds = float64(build.Tools.CPUTime().Microseconds()) / 1e6
+			if words := build.Tools.LeftOut(); len(words) > 0 {
+				report.Warnings = append(report.Warnings, sub.Name()+" does not know "+strings.Join(words, ", ")+", which was left out")
+			}
 		}
 	}
 	switch {

@@ -126,6 +126,9 @@ func (a *app) config(ctx context.Context, cmd *cli.Command) (harness.Config, err
 	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu"), processorsOf(cmd)); err != nil {
 		return c, err
 	}
+	if c.Records, err = a.records(cmd, c.Reduce); err != nil {
+		return c, err
+	}
 	if c.LLVM, err = a.toolchains(ctx, cmd); err == nil && cmd.IsSet("baseline") {
 		c.Baseline, err = findBaseline(ctx, cmd.String("baseline"), c.LLVM)
 	}

@@ -17,9 +17,10 @@ import (
 )
 
 const knownExamples = `Examples:
-  difftest known add 7c1e94a2 -known known.txt -releases 11-22 -reason 'x | -1 becomes x'
-  difftest known add 7c1e94a2 -known known.txt -from findings
-  difftest known add -known known.txt -from findings`
+  difftest known add -known known.txt -from findings
+  difftest known add 7c1e94a2 -known known.txt -from findings -reason 'x | -1 becomes x'
+  difftest known add 5ca1ab1e -known known.txt -from findings -as 7c1e94a2
+  difftest known add 7c1e94a2 -known known.txt -releases 23`
 
 func (a *app) knownCommand() *cli.Command {
 	return &cli.Command{
@@ -35,12 +36,14 @@ func (a *app) knownCommand() *cli.Command {
 			Usage:     "list findings as known",
 			UsageText: "difftest known add [ID...] -known FILE [flags]",
 			Description: `The file is created if need be, and stays sorted. For a finding that is listed already, the releases add up.
-With -from and no ID, every failing finding in the folder is added.
+With -from, a finding becomes a record of its wrong rewrites; with no ID, every failing finding in the folder does.
+Without -from, a new entry is a bare id, which also covers any other bug with the same symptom.
 
 ` + knownExamples,
 			Flags: []cli.Flag{
 				stringFlag("known", "the list to edit, a `FILE`"),
-				listFlag("from", "take the releases and the reason from the findings in the -out folder `DIR`"),
+				listFlag("from", "take the patterns, the releases and the reason from the findings in the -out folder `DIR`"),
+				stringFlag("as", "with -from, the findings are more cases of the listed bug `ID`"),
 				stringFlag("releases", "a `LIST` such as 22, 11-17,22 or 18- (and later); or engine, or all"),
 				stringFlag("link", "the `URL` of the bug report"),
 				stringFlag("reason", "what is wrong, in one line of `TEXT`"),
@@ -74,14 +77,11 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 	}
 	var added strings.Builder
 	for _, id := range ids {
-		entry, err := knownEntry(cmd, strings.ToLower(id), known, findings)
+		entry, err := addEntry(cmd, strings.ToLower(id), known, findings)
 		if err != nil {
 			return err
 		}
-		if err := known.Add(entry); err != nil {
-			return err
-		}
-		fmt.Fprintf(&added, "%s is known for %s\n", entry.ID, known.Entry(entry.ID).Releases)
+		fmt.Fprintf(&added, "%s is known for %s\n", entry.ID, entry.Releases)
 	}
 	if err := known.Write(path); err != nil {
 		return err
@@ -90,14 +90,37 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 	return err
 }
 
+// addEntry lists the findings that answer to id, under that id or the one of -as.
+func addEntry(cmd *cli.Command, id string, known *corpus.Known, findings []result.Finding) (*result.KnownEntry, error) {
+	exact := slices.ContainsFunc(findings, func(f result.Finding) bool { return f.ID == id })
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.ID != id && (exact || !slices.Contains(f.Aliases, id)) })
+	if len(findings) == 0 && cmd.IsSet("from") {
+		return nil, fmt.Errorf("no finding %s in %s", id, strings.Join(cmd.StringSlice("from"), ", "))
+	}
+	if cmd.IsSet("as") {
+		if id = strings.ToLower(cmd.String("as")); known.Entry(id) == nil || len(findings) == 0 {
+			return nil, fmt.Errorf("-as %s: it takes -from, and the id of a listed bug", id)
+		}
+	}
+	entry, err := knownEntry(cmd, id, known, findings)
+	if err != nil {
+		return nil, err
+	}
+	if err := known.Add(entry); err != nil {
+		return nil, err
+	}
+	for i := range findings {
+		if err := known.Learn(id, &findings[i]); err != nil {
+			return nil, err
+		}
+	}
+	return known.Entry(id), nil
+}
+
 // knownEntry takes each field from its flag, or else from the list or the findings.
 func knownEntry(cmd *cli.Command, id string, known *corpus.Known, findings []result.Finding) (result.KnownEntry, error) {
 	listed := cmp.Or(known.Entry(id), &result.KnownEntry{})
 	entry := result.KnownEntry{ID: id, Link: cmd.String("link"), Reason: cmp.Or(cmd.String("reason"), listed.Reason)}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return !f.Answers(id) })
-	if len(findings) == 0 && cmd.IsSet("from") {
-		return entry, fmt.Errorf("no finding %s in %s", id, strings.Join(cmd.StringSlice("from"), ", "))
-	}
 	var hit []string
 	for _, f := range findings {
 		entry.Reason = cmp.Or(entry.Reason, f.Title, f.Reason)

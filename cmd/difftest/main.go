@@ -14,6 +14,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/difftest/difftest/corpus"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -24,6 +25,7 @@ func main() { os.Exit(run(os.Args, os.Stdin, os.Stdout, os.Stderr)) }
 
 // app is the process as the commands see it.
 type app struct {
+	known          *corpus.Known // see knownList
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	stdinRead      bool

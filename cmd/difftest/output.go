@@ -44,7 +44,6 @@ type output struct {
 	files     []string
 	dir       string
 	store     *corpus.Store // nil without -out
-	known     *corpus.Known // nil without -known
 	match     string
 	minJudged *int // nil for the default
 	strict    bool
@@ -71,10 +70,8 @@ func (a *app) openOutput(cmd *cli.Command) (*output, error) {
 			return nil, err
 		}
 	}
-	if cmd.IsSet("known") {
-		if o.known, err = corpus.ReadKnown(cmd.String("known")); err != nil {
-			return nil, err
-		}
+	if _, err = a.knownList(cmd); err != nil {
+		return nil, err
 	}
 	if o.dir != "" { // first, since a -report may be inside it
 		if o.store, err = corpus.Create(o.dir); err != nil {
@@ -149,7 +146,7 @@ func (o *output) found(f *result.Finding, _ bool) error {
 func (o *output) recall(f *result.Finding) {
 	var ids []string
 	for i := range o.replayed {
-		if stored := &o.replayed[i]; stored.ID == f.ID {
+		if stored := &o.replayed[i]; stored.ID == f.ID && !f.Recorded {
 			ids = append(ids, stored.FirstIDs()...)
 		}
 	}

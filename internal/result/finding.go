@@ -52,6 +52,13 @@ type Finding struct {
 	// Codegen is set for a finding of the whole back end: its level, such as "O2", or "given" for code from elsewhere.
 	Codegen string `json:"codegen,omitempty"`
 
+	// Recorded is set if a bug record explains its cases, and so gave it its id and title.
+	Recorded bool   `json:"recorded,omitempty"`
+	Link     string `json:"link,omitempty"` // the record's upstream report or fix
+	Reach    Reach  `json:"reach,omitempty"`
+	// Patterns describe the wrong rewrites, sorted unless they are a record's. `known add` makes a record of them.
+	Patterns []string `json:"patterns,omitempty"`
+
 	Title    string `json:"title,omitempty"`    // the cause, in a few words
 	Language string `json:"language,omitempty"` // "ir" or "mir"
 	Family   string `json:"family,omitempty"`
@@ -88,6 +95,33 @@ func IDOf(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:4])
 }
+
+// NextID is what a finding is called when a record that does not explain it has its id.
+func NextID(id string) string { return IDOf(id, "unexplained") }
+
+// maxNextIDs bounds how often one id is taken to have been passed on.
+const maxNextIDs = 8
+
+// follows reports whether id is first, or came of it by NextID.
+func follows(id, first string) bool {
+	for range maxNextIDs {
+		if id == first {
+			return true
+		}
+		first = NextID(first)
+	}
+	return false
+}
+
+// Reach says what input it takes to set a bug off.
+type Reach string
+
+// The reaches, from the most to the least pressing.
+const (
+	FromIR    Reach = "ir"        // plain IR
+	FromMIR   Reach = "mir"       // ordinary MIR
+	Contrived Reach = "contrived" // what no compiler emits
+)
 
 // Relation is how a finding stands to the baseline.
 type Relation string
@@ -129,14 +163,25 @@ func (f *Finding) SetFirstIDs(ids []string) {
 	}
 }
 
-// Answers reports whether id names the finding, as its ID or as an alias.
-func (f *Finding) Answers(id string) bool { return f.ID == id || slices.Contains(f.Aliases, id) }
+// Answers reports whether id names the finding: as its ID or as an alias, with or without records in the way.
+func (f *Finding) Answers(id string) bool {
+	return slices.ContainsFunc(append([]string{f.ID}, f.Aliases...), func(own string) bool {
+		return own == id || !f.Recorded && (follows(own, id) || follows(id, own))
+	})
+}
+
+// AddPatterns joins the patterns of another sighting to f's.
+func (f *Finding) AddPatterns(patterns []string) {
+	if !f.Recorded {
+		f.Patterns = slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Patterns, patterns))))
+	}
+}
 
 // Merge folds in another sighting of the same subject and ID. Hits add up, and the lowest case represents both.
 // Aliases can make one sighting known and not the other, and then the whole is new.
 func (f *Finding) Merge(other Finding) {
 	hits, ids := f.Hits+other.Hits, slices.Concat(f.FirstIDs(), other.FirstIDs())
-	known, listed := f.Known, f.Listed
+	known, listed, patterns := f.Known, f.Listed, slices.Concat(f.Patterns, other.Patterns)
 	if known && (!other.Known || other.represents(f)) {
 		known, listed = other.Known, other.Listed
 	}
@@ -146,6 +191,7 @@ func (f *Finding) Merge(other Finding) {
 	}
 	f.Hits, f.Known, f.Listed = hits, known, listed
 	f.SetFirstIDs(ids)
+	f.AddPatterns(patterns)
 }
 
 // represents reports whether f is a better example than other. The order is total, so merges may come in any order.

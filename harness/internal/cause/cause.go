@@ -1,8 +1,8 @@
-// Package cause names what went wrong in a rewrite, so that the cases of one bug share an id.
+// Package cause computes the hashed id of a failure that no record explains. Users store these ids, so it is frozen:
+// a better way to tell bugs apart belongs in the patterns of records.
 //
-// A name is made of the pass, the class of opcode that was folded, the kind of change and the features that the case
-// has. It says the most about a reduced case, which has only the features that it needs. Registers, constants, the
-// processor and the release play no part.
+// An id is a hash of the pass, the class of opcode that was folded, the kind of change and the features that the case
+// has. Registers, constants, the processor and the release play no part.
 package cause
 
 import (

@@ -2,16 +2,16 @@ package cause
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/difftest/difftest/harness/internal/rewrite"
 	"github.com/difftest/difftest/internal/prog"
 )
 
 // A diff pairs the instructions of the two sides of a rewrite. Instructions that stayed as they were are in no list.
 type diff struct {
 	before, after *prog.Func
-	stripped      bool      // before has nothing that the fault does not need
-	flow          prog.Flow // of before
+	stripped      bool       // before has nothing that the fault does not need
+	flow          *prog.Flow // of before
 	gone          []*prog.Inst
 	edited        []edit
 	added         []*prog.Inst
@@ -25,31 +25,20 @@ type diff struct {
 type edit struct{ from, to *prog.Inst }
 
 func compare(before, after *prog.Func) *diff {
-	d := &diff{before: before, after: after}
-	var flow prog.Flow
-	d.flow.Analyze(before)
-	flow.Analyze(after)
-	// An instruction that the rewrite left dead is gone too, whether or not this release erases it.
-	left, right := indices(before, d.flow.Live), indices(after, flow.Live)
-	left, right = match(left, right, d.flow.Hash, flow.Hash, nil)
+	pairing := rewrite.Pair(before, after)
+	d := &diff{before: before, after: after, flow: &pairing.Flow}
 	var touched []int
-	different := left
-	pair := func(i, j int) {
-		if d.flow.Shape[i] != flow.Shape[j] {
-			touched, d.edited = append(touched, i), append(d.edited, edit{&before.Insts[i], &after.Insts[j]})
-		}
+	for _, e := range pairing.Edited {
+		touched, d.edited = append(touched, e[0]), append(d.edited, edit{&before.Insts[e[0]], &after.Insts[e[1]]})
 	}
-	left, right = match(left, right, operations(before, &d.flow), operations(after, &flow), pair)
-	left, right = match(left, right, d.flow.Shape, flow.Shape, nil)
-	left, right = match(left, right, operations(before, nil), operations(after, nil), pair)
-	for _, i := range left {
+	for _, i := range pairing.Gone {
 		touched, d.gone = append(touched, i), append(d.gone, &before.Insts[i])
 	}
 	if slices.Sort(touched); len(touched) == 0 {
-		touched = different // the same instructions, in another order or on other registers
+		touched = pairing.Different // the same instructions, in another order or on other registers
 	}
 	d.surround(touched)
-	for _, j := range right {
+	for _, j := range pairing.Added {
 		d.added = append(d.added, &after.Insts[j])
 	}
 	return d
@@ -73,66 +62,6 @@ func (d *diff) surround(touched []int) {
 			d.near = append(d.near, &d.before.Insts[i])
 		}
 	}
-}
-
-// match pairs the indices that have equal keys, from the end, and returns those that are left over.
-func match[K comparable](left, right []int, leftKeys, rightKeys []K, pair func(i, j int)) (restLeft, restRight []int) {
-	waiting := make(map[K][]int, len(right))
-	for _, j := range right {
-		waiting[rightKeys[j]] = append(waiting[rightKeys[j]], j)
-	}
-	for _, i := range slices.Backward(left) {
-		same := waiting[leftKeys[i]]
-		if len(same) == 0 {
-			restLeft = append(restLeft, i)
-			continue
-		}
-		waiting[leftKeys[i]] = same[:len(same)-1]
-		if pair != nil {
-			pair(i, same[len(same)-1])
-		}
-	}
-	for _, same := range waiting {
-		restRight = append(restRight, same...)
-	}
-	slices.Reverse(restLeft)
-	slices.Sort(restRight)
-	return restLeft, restRight
-}
-
-// indices returns the instructions to compare. A write to EXEC is among them even if the rewrite moved all that
-// depended on it.
-func indices(f *prog.Func, live []bool) []int {
-	var list []int
-	for i := range f.Insts {
-		if live[i] || f.Insts[i].WritesExec() {
-			list = append(list, i)
-		}
-	}
-	return list
-}
-
-type operation struct {
-	meaning string
-	sources uint64
-}
-
-// operations returns what each instruction does and, given a flow, what it does that to.
-func operations(f *prog.Func, flow *prog.Flow) []operation {
-	list := make([]operation, len(f.Insts))
-	for i := range f.Insts {
-		list[i].meaning = strings.TrimSuffix(string(f.Insts[i].Info().Meaning), "rev") // commuting swaps the two forms
-		if flow == nil {
-			continue
-		}
-		for _, source := range flow.Feeds(i) {
-			list[i].sources += flow.Hash[source]
-		}
-		if list[i].sources == 0 {
-			list[i].sources = flow.Hash[i]
-		}
-	}
-	return list
 }
 
 // linked reports whether the fact is true of some instruction and one that reads its result.

@@ -22,6 +22,7 @@ type site struct {
 type base struct {
 	*prog.Func
 	flow prog.Flow
+	only []int // if set, the places of edits
 }
 
 func newBase(f *prog.Func) *base {
@@ -33,6 +34,9 @@ func newBase(f *prog.Func) *base {
 // places returns the instructions to make edits at. In a long function they are a sample, evenly spread, which is enough
 // to cut off most of it in each round.
 func (b *base) places() []int {
+	if b.only != nil {
+		return b.only
+	}
 	n := len(b.Insts)
 	count := min(n, max(maxVolume/editsPerPlace/n, minPlaces))
 	places := make([]int, count)
@@ -98,6 +102,9 @@ func (d *draft) finish() *prog.Func {
 // replace puts other instructions, or none, in the place of instruction i.
 func (d *draft) replace(i int, with ...prog.Inst) {
 	if !d.removed[i] {
+		for k := range with {
+			with[k].Line = d.Insts[i].Line
+		}
 		d.removed[i], d.ahead[i] = true, append(d.ahead[i], with...)
 	}
 }

@@ -10,12 +10,7 @@ import (
 // polishEdits make a small case easy to read.
 func polishEdits(b *base, known constants) []edit {
 	edits := append(shrinkEdits(b, known), finally("names", rename), finally("marks", dropMarks), finally("assumptions", flagAssumptions))
-	for _, i := range b.places() {
-		// NoFPExcept and DeadSCC stay: they promise nothing about values, and newer releases fold only with them.
-		for rest := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); rest != 0; rest &= rest - 1 {
-			edits = append(edits, dropFlags(i, rest&-rest))
-		}
-	}
+	edits = append(edits, singleFlagEdits(b)...)
 	if b.Lang == prog.IR {
 		return append(edits, finally("dynamic", flushDynamic), finally("return", returnResult), finally("convention", func(f *prog.Func) { f.CallConv = "" }),
 			finally("convention", func(f *prog.Func) { f.CallConv, f.Mode.IEEE = "", true }))
@@ -24,6 +19,17 @@ func polishEdits(b *base, known constants) []edit {
 		edits = append(edits, formEdits(b, i)...)
 	}
 	return append(append(edits, modeEdits(b)...), finally("scratch", func(f *prog.Func) { f.ScratchRsrc, f.StackPtr = prog.Reg{}, prog.Reg{} }))
+}
+
+// singleFlagEdits leave NoFPExcept and DeadSCC: they promise nothing about values, and newer releases fold only with them.
+func singleFlagEdits(b *base) []edit {
+	var edits []edit
+	for _, i := range b.places() {
+		for rest := b.Insts[i].Flags & (prog.PoisonFlags | prog.FastMath); rest != 0; rest &= rest - 1 {
+			edits = append(edits, dropFlags(i, rest&-rest))
+		}
+	}
+	return edits
 }
 
 // formEdits spell a MIR instruction as a compiler would.

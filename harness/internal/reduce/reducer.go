@@ -156,6 +156,26 @@ func (r Reducer) round(ctx context.Context, searches []*search) error {
 	return err
 }
 
+// Confirm runs and judges the functions. A failure among neighbours counts only if it is one alone too.
+func (r Reducer) Confirm(ctx context.Context, funcs []*prog.Func) ([]Trial, error) {
+	trials, err := r.run(ctx, funcs)
+	var doubtful []*prog.Func
+	for _, t := range trials {
+		if t.Output.Packed && t.Outcome.Verdict.Fails(false) {
+			doubtful = append(doubtful, t.Before)
+		}
+	}
+	if err != nil || len(doubtful) == 0 {
+		return trials, err
+	}
+	r.Packed = false
+	alone, err := r.run(ctx, doubtful)
+	for _, t := range alone {
+		trials[slices.Index(funcs, t.Before)] = t
+	}
+	return trials, err
+}
+
 func (r Reducer) run(ctx context.Context, funcs []*prog.Func) ([]Trial, error) {
 	if len(funcs) == 0 {
 		return nil, nil

@@ -2,19 +2,30 @@ package triage
 
 import (
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/oracle"
 )
 
 // count returns the part of a finding that costs nothing.
-func (g *group) count(cases []Case) Finding {
+func (t *Triage) count(g *group, cases []Case) Finding {
 	c := cases[g.members[0]]
 	f := Finding{Cases: g.members, Finding: result.Finding{
-		ID: g.cause.ID(), Title: g.cause.Title(), Verdict: g.cause.Verdict, Hits: len(g.members),
+		Verdict: g.verdict(), Hits: len(g.members),
 		Case: c.Index, Location: c.Location, Pass: c.Before.Pass, Language: c.Before.Lang.String(), Family: c.Before.Family,
 	}}
-	f.SetFirstIDs(g.firstIDs)
+	if g.record != nil {
+		g.record.Name(&f.Finding)
+		return f
+	}
+	f.ID, f.Title = t.idOf(g), g.cause.Title()
+	f.AddPatterns(record.Strings(record.Merge(g.patterns)))
+	var ids []string
+	for _, id := range g.firstIDs {
+		ids = append(ids, t.options.Records.Apart(id))
+	}
+	f.SetFirstIDs(ids)
 	return f
 }
 

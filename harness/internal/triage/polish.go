@@ -5,14 +5,15 @@ import (
 
 	"github.com/difftest/difftest/harness/internal/reduce"
 	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 )
 
 // polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
-func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, groups []*group, cases []Case) error {
+func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, groups []*group) error {
 	var plain, elusive []*group // elusive: it takes the thorough judge to see what is wrong
 	for _, g := range groups {
-		switch verdict := g.cause.Verdict; {
+		switch verdict := g.verdict(); {
 		case !t.options.Reduce || !verdict.Fails(t.options.Strict) || verdict == result.Timeout && !t.options.Patient:
 		case subject.Judge(quick.Judge, g.trial.Before, g.trial.Output).Verdict == verdict:
 			plain = append(plain, g)
@@ -20,14 +21,20 @@ func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, gro
 			elusive = append(elusive, g)
 		}
 	}
-	if err := t.polishWith(ctx, quick, plain, cases); err != nil {
+	if err := t.polishWith(ctx, quick, plain); err != nil {
 		return err
 	}
-	return t.polishWith(ctx, thorough, elusive, cases)
+	return t.polishWith(ctx, thorough, elusive)
 }
 
-func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups []*group, cases []Case) error {
-	keepsName := func(i int, trial reduce.Trial) bool { return t.causeOf(trial, groups[i].stripped) == groups[i].cause }
+func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups []*group) error {
+	keepsName := func(i int, trial reduce.Trial) bool {
+		if g := groups[i]; g.record != nil {
+			trial.Before = marked(trial.Before)
+			return t.find(trial, []*record.Record{g.record}, true) != nil
+		}
+		return t.causeOf(trial, groups[i].stripped) == groups[i].cause
+	}
 	trials, err := reducer.Polish(ctx, trialsOf(groups), keepsName)
 	if err != nil {
 		return err
@@ -49,7 +56,7 @@ func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups 
 		if g.reduced = trials[i] != nil; g.reduced {
 			g.trial = *trials[i]
 		} else {
-			g.trial = cases[g.members[0]].trial()
+			g.trial = g.first
 		}
 	}
 	return nil
@@ -64,9 +71,22 @@ func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*
 			probes = append(probes, &group{trial: *trial, members: []int{i}})
 		}
 	}
-	err := shrink(ctx, reducer, probes)
+	suspects, err := t.explain(ctx, reducer, t.options.Records, trialsOf(probes))
+	if err != nil {
+		return nil, err
+	}
 	var slipped []int
-	for _, probe := range probes {
+	var unexplained []*group
+	for n, probe := range probes {
+		i, s := probe.members[0], suspects[n]
+		if !s.explained && groups[i].record == nil {
+			unexplained = append(unexplained, probe)
+		} else if !s.explained || s.record != groups[i].record {
+			slipped = append(slipped, i)
+		}
+	}
+	err = shrink(ctx, reducer, unexplained)
+	for _, probe := range unexplained {
 		if i := probe.members[0]; t.causeOf(probe.trial, groups[i].stripped) != groups[i].cause {
 			slipped = append(slipped, i)
 		}

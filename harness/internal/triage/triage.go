@@ -11,13 +11,14 @@ import (
 	"github.com/difftest/difftest/harness/internal/reduce"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/oracle"
 )
 
 // Options say how much work a failure gets.
 type Options struct {
-	// Reduce names a cause by its reduced case, and shows that. Without it the subject is never run.
+	// Reduce names a cause by its reduced case, and shows that. Without it and Records, the subject is never run.
 	Reduce bool
 	// Each reduces every case, and not just one of those that look alike.
 	Each bool
@@ -25,6 +26,10 @@ type Options struct {
 	Strict bool
 	// Patient reduces hangs too, which takes a whole timeout for each step.
 	Patient bool
+	// Records explain the failures that are known. Trying them runs the subject, whatever Reduce says.
+	Records record.Shelf
+	// Listed reports whether a hashed id is known as it is, and so needs no patterns. It may be nil.
+	Listed func(id string) bool
 }
 
 // Case is a case whose verdict is failing, licensed or disputed.
@@ -63,12 +68,23 @@ func New(s subject.Subject, options Options) *Triage {
 // A group is some cases that are taken to have one cause. The first of them stands for all.
 type group struct {
 	members  []int
-	trial    reduce.Trial // the first member, as far as it has been reduced
+	first    reduce.Trial // the first member, less the triggers of other bugs
+	trial    reduce.Trial // first, as far as it has been reduced
 	stripped bool         // it has been reviewed
 	reduced  bool         // it has been polished
+	// record explains its cases. If there is none, cause names them, and patterns describe them.
+	record   *record.Record
 	cause    cause.Cause
+	patterns []record.Pattern
 	// firstIDs are what its buckets were called before the review.
 	firstIDs []string
+}
+
+func (t *Triage) idOf(g *group) string {
+	if g.record != nil {
+		return g.record.ID
+	}
+	return t.options.Records.Apart(g.cause.ID())
 }
 
 // Group returns a finding for each cause among the cases. Ids and hits depend on these cases alone, so merging the
@@ -77,7 +93,19 @@ func (t *Triage) Group(ctx context.Context, cases []Case) ([]Finding, error) {
 	quick := reduce.Reducer{Subject: t.subject, Judge: oracle.NewJudge(), Packed: !t.options.Each}
 	thorough := quick
 	thorough.Judge = oracle.NewThoroughJudge()
-	groups := t.bucket(cases)
+	finder := quick // of the failures
+	if t.options.Each {
+		finder = thorough
+	}
+	trials := make([]reduce.Trial, len(cases))
+	for i, c := range cases {
+		trials[i] = c.trial()
+	}
+	suspects, err := t.explain(ctx, finder, t.options.Records, trials)
+	if err != nil {
+		return nil, err
+	}
+	recorded, groups := t.bucket(cases, suspects)
 	if err := t.name(ctx, quick, groups); err != nil {
 		return nil, err
 	}
@@ -85,16 +113,20 @@ func (t *Triage) Group(ctx context.Context, cases []Case) ([]Finding, error) {
 		return nil, err
 	}
 	groups = byCause(groups)
-	news := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return t.isShown(g.cause.ID(), cases[g.members[0]].Index) })
-	if err := t.polish(ctx, quick, thorough, news, cases); err != nil {
+	if err := t.derive(ctx, finder, slices.DeleteFunc(slices.Clone(groups), t.needsNoPatterns), suspects); err != nil {
+		return nil, err
+	}
+	groups = append(groups, recorded...)
+	news := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return t.isShown(t.idOf(g), cases[g.members[0]].Index) })
+	if err := t.polish(ctx, quick, thorough, news); err != nil {
 		return nil, err
 	}
 	findings := make([]Finding, len(groups))
 	for i, g := range groups {
-		findings[i] = g.count(cases)
+		findings[i] = t.count(g, cases)
 		if slices.Contains(news, g) {
 			judge := quick.Judge // more inputs could turn a licensed case into something else
-			if t.options.Each || g.cause.Verdict == result.Miscompile {
+			if t.options.Each || g.verdict() == result.Miscompile {
 				judge = thorough.Judge
 			}
 			t.show(&findings[i], judge, g, cases[g.members[0]])
@@ -103,33 +135,52 @@ func (t *Triage) Group(ctx context.Context, cases []Case) ([]Finding, error) {
 	return findings, nil
 }
 
-// bucket groups the cases without running the subject, in the order of their indices.
-func (t *Triage) bucket(cases []Case) []*group {
+func (t *Triage) needsNoPatterns(g *group) bool {
+	return !t.options.Reduce || !g.verdict().Fails(false) || t.options.Listed != nil && t.options.Listed(t.idOf(g))
+}
+
+func (g *group) verdict() result.Verdict { return g.first.Outcome.Verdict }
+
+// bucketKey is the same for cases that look alike.
+type bucketKey struct {
+	cause  cause.Cause
+	detail string
+}
+
+func bucketOf(trial reduce.Trial) bucketKey {
+	k := bucketKey{cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason()), trial.Stack()}
+	if trial.Outcome.Verdict == result.Miscompile {
+		k.detail = cause.Bucket(reduce.Slice(trial))
+	}
+	return k
+}
+
+// bucket groups the cases, in the order of their indices: by record, and the unexplained by their looks.
+func (t *Triage) bucket(cases []Case, suspects []*suspect) (recorded, others []*group) {
 	order := make([]int, len(cases))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cases[a].Index, cases[b].Index) })
-	type key struct {
-		cause  cause.Cause
-		detail string
-	}
-	var groups []*group
-	buckets := map[key]*group{}
+	byRecord, buckets := map[*record.Record]*group{}, map[bucketKey]*group{}
 	for _, i := range order {
-		trial := cases[i].trial()
-		k := key{cause: cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())}
-		if k.detail = trial.Stack(); trial.Outcome.Verdict == result.Miscompile {
-			k.detail = cause.Bucket(reduce.Slice(trial))
+		s := suspects[i]
+		if s.explained {
+			if byRecord[s.record] == nil {
+				byRecord[s.record] = &group{first: s.example, trial: s.example, record: s.record}
+				recorded = append(recorded, byRecord[s.record])
+			}
+			byRecord[s.record].members = append(byRecord[s.record].members, i)
+			continue
 		}
-		g := buckets[k]
-		if g == nil || t.options.Each {
-			g = &group{trial: trial}
-			buckets[k], groups = g, append(groups, g)
+		key := bucketOf(s.trial)
+		if buckets[key] == nil || t.options.Each {
+			buckets[key] = &group{first: s.trial, trial: s.trial}
+			others = append(others, buckets[key])
 		}
-		g.members = append(g.members, i)
+		buckets[key].members = append(buckets[key].members, i)
 	}
-	return groups
+	return recorded, others
 }
 
 func trialsOf(groups []*group) []reduce.Trial {

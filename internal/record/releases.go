@@ -1,4 +1,4 @@
-package corpus
+package record
 
 import (
 	"fmt"
@@ -10,16 +10,16 @@ import (
 
 const maxRelease = 99
 
-// releases is the set of subjects that an entry of the known list covers.
-type releases struct {
+// Releases is the set of subjects that a record covers.
+type Releases struct {
 	all    bool // every subject, even one without a release number
 	engine bool
 	llvm   [maxRelease + 1]bool
 }
 
-// parseReleases reads a list such as "11-17,22", "18-" (and later), "engine" or "all".
-func parseReleases(text string) (releases, error) {
-	var r releases
+// ParseReleases reads a list such as "11-17,22", "18-" (and later), "engine" or "all".
+func ParseReleases(text string) (Releases, error) {
+	var r Releases
 	for item := range strings.SplitSeq(strings.ToLower(text), ",") {
 		switch item = strings.TrimSpace(item); item {
 		case "all":
@@ -46,19 +46,21 @@ func parseReleases(text string) (releases, error) {
 	return r, nil
 }
 
-func (r *releases) covers(subject string, release int) bool {
+// Covers reports whether the subject with that name and LLVM major version is in the set.
+func (r *Releases) Covers(subject string, release int) bool {
 	return r.all || r.engine && subject == result.EngineName || 0 < release && release <= maxRelease && r.llvm[release]
 }
 
-func (r *releases) add(other releases) {
+// Add widens the set.
+func (r *Releases) Add(other Releases) {
 	r.all, r.engine = r.all || other.all, r.engine || other.engine
 	for release, listed := range other.llvm {
 		r.llvm[release] = r.llvm[release] || listed
 	}
 }
 
-// String is the shortest text that parseReleases reads as r.
-func (r *releases) String() string {
+// String is the shortest text that ParseReleases reads as r.
+func (r *Releases) String() string {
 	if r.all {
 		return "all"
 	}

@@ -1,0 +1,89 @@
+package reduce
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/difftest/difftest/internal/prog"
+)
+
+// Isolate strips trials until enough is satisfied with them, or nothing more can go.
+func (r Reducer) Isolate(ctx context.Context, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
+	return r.shrinkBy(ctx, stripEdits, trials, enough)
+}
+
+// gentleAspects are what can be changed while every instruction stays, the least first.
+var gentleAspects = []string{"mode", "flags", "modifiers", "selection", "omod", "clamp", "result", "marks", "extra", "constant", "operand", "carry", "vectors", "opcode"}
+
+// Vary returns f with the smallest single edit, at one of the places or of the whole function, that the caller accepts.
+// It is nil if there is none.
+func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func {
+	b := newBase(f)
+	b.only = places
+	edits := slices.Concat(stripEdits(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
+	rank := func(e edit) int {
+		if e.site.aspect == "instruction" {
+			return len(gentleAspects)
+		}
+		return slices.Index(gentleAspects, e.site.aspect)
+	}
+	edits = slices.DeleteFunc(edits, func(e edit) bool { return rank(e) < 0 })
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(rank(a), rank(b)) })
+	for _, e := range edits {
+		if varied := b.apply(e); accepts(varied) && isValid(varied) && undefined(varied) <= undefined(f) {
+			return varied
+		}
+	}
+	return nil
+}
+
+// Cut returns f with inputs in the place of the results of instruction i, or nil. What fed it stays observed, so that
+// no other fault goes with it.
+func Cut(f *prog.Func, i int) *prog.Func {
+	b := newBase(f)
+	cuts := []edit{removal(i)}
+	if def := f.Insts[i].Defs[0]; f.Lang == prog.MIR {
+		cuts[0] = edit{change: func(d *draft) { d.cut(i) }}
+	} else if def.Type.IsStruct() {
+		for k := range f.Insts {
+			if slices.Contains(b.flow.Feeds(k), int32(i)) {
+				cuts = append(cuts, toParameter(b, k))
+			}
+		}
+	} else if def.IsReg() {
+		cuts = append(cuts, toParameter(b, i))
+	}
+	for _, edits := range [][]edit{append([]edit{observeSources(b, i)}, cuts...), cuts} {
+		if cut := b.apply(edits...); isValid(cut) {
+			return cut
+		}
+	}
+	return nil
+}
+
+func toParameter(b *base, i int) edit {
+	return edit{instSite(i), func(d *draft) {
+		if def := b.Insts[i].Defs[0]; def.IsReg() {
+			d.replace(i)
+			d.redirect(def.ID, d.parameter(def.Type, feedsUniform(b, def.ID)))
+		}
+	}}
+}
+
+func observeSources(b *base, i int) edit {
+	observer := prog.Inst{Op: prog.MustOp("S_NOP")}
+	if b.Lang == prog.IR {
+		observer.Op = prog.MustOp("sink")
+	}
+	for _, o := range b.Insts[i].Args {
+		if source := definition(b, i, o); source >= 0 && !o.Type.IsStruct() && !isInput(b.Func, &b.Insts[source]) {
+			observer.Args = append(observer.Args, prog.Operand{Kind: o.Kind, ID: o.ID, Reg: o.Reg, Type: o.Type, Sub: o.Sub})
+		}
+	}
+	return edit{change: func(d *draft) {
+		if len(observer.Args) > 0 && b.flow.Live[i] {
+			d.ahead[i] = append(d.ahead[i], cloned(observer))
+		}
+	}}
+}
