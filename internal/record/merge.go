@@ -10,7 +10,7 @@ import (
 // only in their first term, which names the operation, become one.
 func Merge(patterns []Pattern) []Pattern {
 	patterns = slices.Clone(patterns)
-	slices.SortFunc(patterns, func(a, b Pattern) int { return cmp.Or(a.Terms()-b.Terms(), cmp.Compare(a.String(), b.String())) })
+	slices.SortFunc(patterns, func(a, b Pattern) int { return cmp.Or(len(a.Of)-len(b.Of), cmp.Compare(a.String(), b.String())) })
 	var merged []Pattern
 	for _, p := range patterns {
 		at := slices.IndexFunc(merged, func(m Pattern) bool { return m.absorbs(p) })

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -64,11 +65,20 @@ func (p *Pattern) Fits(facts Facts) bool {
 	return !slices.ContainsFunc(p.Of, func(t Term) bool { return !t.Holds(facts) }) && p.Trigger.Holds(facts)
 }
 
-// Allows reports whether the rewrite may bring in these operations.
-func (p *Pattern) Allows(added []string) bool { return isSubset(added, p.Into) }
+// Foreign counts the operations that the pattern does not let the rewrite bring in.
+func (p *Pattern) Foreign(added []string) (count int) {
+	for _, name := range added {
+		if !slices.Contains(p.Into, name) {
+			count++
+		}
+	}
+	return count
+}
 
-// Terms counts the terms, as a measure of how narrow the pattern is.
-func (p *Pattern) Terms() int { return len(p.Of) + min(len(p.Trigger), 1) }
+// Narrower orders patterns: those with a trigger first, and then those with more terms.
+func Narrower(a, b *Pattern) int {
+	return cmp.Or(min(len(b.Trigger), 1)-min(len(a.Trigger), 1), len(b.Of)-len(a.Of))
+}
 
 func isSubset[T comparable](part, whole []T) bool {
 	return !slices.ContainsFunc(part, func(x T) bool { return !slices.Contains(whole, x) })

@@ -29,7 +29,7 @@ func mirEdits(b *base, i int, known constants) []edit {
 		edits = append(edits, edit{instSite(i), func(d *draft) {
 			d.cut(i)
 			d.spared[i] = true
-			d.ahead[i] = append(d.ahead[i], prog.Inst{Op: prog.MustOp("S_CMP_EQ_U32"), Args: []prog.Operand{prog.Immediate(0), prog.Immediate(0)}})
+			d.ahead[i] = append(d.ahead[i], anyCompare())
 		}})
 	}
 	edits = append(edits, modifierEdits(in, i)...)
@@ -37,6 +37,11 @@ func mirEdits(b *base, i int, known constants) []edit {
 		edits = append(edits, mirOperandEdits(b, i, j, known)...)
 	}
 	return edits
+}
+
+// anyCompare sets SCC, and needs nothing.
+func anyCompare() prog.Inst {
+	return prog.Inst{Op: prog.MustOp("S_CMP_EQ_U32"), Args: []prog.Operand{prog.Immediate(0), prog.Immediate(0)}}
 }
 
 // mirResultEdits get the results of instruction i from somewhere simpler.

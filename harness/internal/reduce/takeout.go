@@ -44,7 +44,11 @@ func Cut(f *prog.Func, i int) *prog.Func {
 	b := newBase(f)
 	cuts := []edit{removal(i)}
 	if def := f.Insts[i].Defs[0]; f.Lang == prog.MIR {
-		cuts[0] = edit{change: func(d *draft) { d.cut(i) }}
+		cuts[0] = edit{change: func(d *draft) {
+			if d.cut(i); writesSCC(f.Insts[i]) && sccIsRead(f.Insts[i+1:]) {
+				d.ahead[i] = append(d.ahead[i], anyCompare())
+			}
+		}}
 	} else if def.Type.IsStruct() {
 		for k := range f.Insts {
 			if slices.Contains(b.flow.Feeds(k), int32(i)) {

@@ -45,6 +45,8 @@ func (r *Rewrite) appendOperation(facts factList, i int) factList {
 	facts.add(!f.Mode.IEEE, "no-ieee")
 	facts.add(!r.pairing.Flow.Live[i], "dead")
 	facts.add(r.sccIsRead(i), "scc-read")
+	observes := func(k int) bool { return f.Insts[k].Info().Is(prog.Observes) }
+	facts.add(len(slices.DeleteFunc(slices.Compact(slices.Clone(r.users[i])), observes)) > 1, "shared")
 	for k := range f.Insts {
 		facts.add(k != i && f.Insts[k].WritesExec(), "exec-written")
 	}

@@ -53,8 +53,11 @@ func (r *Rewrite) operandFacts(i, j int) factList {
 	origin, at := r.origin(i, o)
 	switch {
 	case origin.Kind == prog.Imm:
+		if slot.Bits == 0 { // a copy
+			slot = prog.Slot{Bits: uint8(32 * min(max(f.Dwords(o), 1), 2))}
+		}
 		facts = appendConstant(facts, origin.Imm, max(int(slot.Bits), 32), false)
-		facts.add(slot.Bits != 0 && !slot.IsInline(int64(origin.Imm), f.Release), "literal")
+		facts.add(!slot.IsInline(int64(origin.Imm), f.Release), "literal")
 	case origin.Kind == prog.Frame:
 		facts = append(facts, "frame")
 	case at >= 0:

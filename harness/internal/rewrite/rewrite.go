@@ -100,7 +100,7 @@ func carries(in *prog.Inst) bool {
 func (r *Rewrite) Added(counts func(*prog.Inst) bool) []string {
 	var names []string
 	for _, j := range r.pairing.Added {
-		if in := &r.after.Insts[j]; counts(in) && !carries(in) && !in.Info().Is(prog.Observes) && !r.wasDead(in) {
+		if in := &r.after.Insts[j]; counts(in) && !carries(in) && in.Info().Meaning != prog.MeansMove && !in.Info().Is(prog.Observes) && !r.wasDead(in) {
 			names = append(names, operationName(in))
 		}
 	}
@@ -111,6 +111,17 @@ func (r *Rewrite) Added(counts func(*prog.Inst) bool) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// OthersMayAdd bounds the operations that came in for other instructions than i.
+func (r *Rewrite) OthersMayAdd(i int) (count int) {
+	const perInstruction = 2 // such as a mask and a compare
+	for _, k := range r.pairing.Gone {
+		if k != i && !carries(&r.before.Insts[k]) {
+			count += perInstruction
+		}
+	}
+	return count
 }
 
 // wasDead reports whether an instruction of after was there before too, and only came to life.

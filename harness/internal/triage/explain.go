@@ -51,7 +51,7 @@ func (t *Triage) explain(ctx context.Context, reducer reduce.Reducer, shelf reco
 
 // takeOutTriggers is one round of explain. It returns the suspects that lost a trigger and still fail.
 func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, records []*record.Record, suspects []*suspect) ([]*suspect, error) {
-	matches := map[*suspect]*match{}
+	matches := map[*suspect][]match{}
 	var unclear []*suspect
 	for _, s := range suspects {
 		s.trial.Before, s.minimal = marked(s.trial.Before), nil
@@ -63,11 +63,13 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 		return nil, err
 	}
 	var tried, failing []*suspect
+	var taken []*record.Record
 	var funcs []*prog.Func
 	for _, s := range suspects {
-		if m := matches[s]; m != nil {
+		for _, m := range matches[s] {
 			if f := m.takeOut(s.trial.Before); f != nil {
-				tried, funcs = append(tried, s), append(funcs, f)
+				tried, taken, funcs = append(tried, s), append(taken, m.record), append(funcs, f)
+				break
 			}
 		}
 	}
@@ -77,7 +79,7 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 	}
 	for i, s := range tried {
 		if s.record == nil && t.symptom(trials[i]) != t.symptom(s.trial) {
-			s.record, s.example = matches[s].record, s.trial
+			s.record, s.example = taken[i], s.trial
 		}
 		if s.explained = !trials[i].Outcome.Verdict.Fails(false); !s.explained {
 			s.trial, s.minimal, failing = trials[i], nil, append(failing, s)
@@ -88,7 +90,7 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 
 // findReduced looks for a match while it reduces the suspects: other folds can hide a rewrite, or add to it. A new bug may
 // have thousands of cases, so most are spared once enough like them have come to nothing.
-func (t *Triage) findReduced(ctx context.Context, reducer reduce.Reducer, records []*record.Record, suspects []*suspect, matches map[*suspect]*match) error {
+func (t *Triage) findReduced(ctx context.Context, reducer reduce.Reducer, records []*record.Record, suspects []*suspect, matches map[*suspect][]match) error {
 	reduceAll := func(wave []*suspect) error {
 		err := t.isolate(ctx, reducer, wave, func(trial reduce.Trial) bool { return t.find(trial, records, false) != nil })
 		for _, s := range wave {

@@ -47,9 +47,12 @@ func rewriteOf(trial reduce.Trial) *rewrite.Rewrite {
 	return rewrite.Of(trial.Before, trial.Output.After)
 }
 
-// find returns the narrowest pattern that fits a marked trial, or nil. Unless anywhere is set, it must fit where the first
-// wrong value is computed.
-func (t *Triage) find(trial reduce.Trial, records []*record.Record, anywhere bool) *match {
+// find returns the patterns that fit a marked trial. Those with a trigger come first, since taking one out in vain leaves
+// the case for the others, and then the narrowest.
+//
+// They must fit where the first wrong value is computed, and explain all that came in there. A trial that is minimal needs
+// all that it has, so there they may fit anywhere, and other rewrites may have brought something in too.
+func (t *Triage) find(trial reduce.Trial, records []*record.Record, minimal bool) []match {
 	if trial.Output.After != nil {
 		trial.Output.After = marked(trial.Output.After)
 	}
@@ -58,33 +61,34 @@ func (t *Triage) find(trial reduce.Trial, records []*record.Record, anywhere boo
 	added := r.Added(func(in *prog.Inst) bool { return indexOf(after, in.Line) >= 0 })
 	var places []int
 	for i, in := range trial.Before.Insts {
-		if in.Line != 0 && (anywhere || indexOf(before, in.Line) >= 0) {
+		if in.Line != 0 && (minimal || indexOf(before, in.Line) >= 0) {
 			places = append(places, i)
 		}
 	}
-	var best *match
+	var matches []match
 	for _, rec := range records {
 		for k := range rec.Patterns {
-			p := &rec.Patterns[k]
-			if !p.Shows(symptom) || !p.Allows(added) || best != nil && p.Terms() <= best.pattern.Terms() {
+			m := match{record: rec, pattern: &rec.Patterns[k]}
+			if !m.pattern.Shows(symptom) {
 				continue
 			}
-			m := &match{record: rec, pattern: p}
+			foreign := m.pattern.Foreign(added)
 			for _, i := range places {
-				if p.Fits(r.At(i)) {
+				if (foreign == 0 || minimal && foreign <= r.OthersMayAdd(i)) && m.pattern.Fits(r.At(i)) {
 					m.marks = append(m.marks, trial.Before.Insts[i].Line)
 				}
 			}
 			if len(m.marks) > 0 {
-				best = m
+				matches = append(matches, m)
 			}
 		}
 	}
-	return best
+	slices.SortStableFunc(matches, func(a, b match) int { return record.Narrower(a.pattern, b.pattern) })
+	return matches
 }
 
 // takeOut returns f without the trigger at any of the match's places, or nil if it cannot be had.
-func (m *match) takeOut(f *prog.Func) *prog.Func {
+func (m match) takeOut(f *prog.Func) *prog.Func {
 	var taken *prog.Func
 	for n, mark := range m.marks {
 		i := indexOf(f, mark)
