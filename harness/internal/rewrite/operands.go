@@ -142,6 +142,8 @@ func appendConstant(facts factList, value uint64, bits int, float bool) factList
 	facts = append(facts, "const")
 	facts.add(signed < 0, "negative")
 	if !float {
+		facts.add(signed != int64(int32(signed)), "past-i32")
+		facts.add(bits > 2 && signed>>(bits-2) != signed>>63, "huge")
 		return append(facts, strconv.FormatInt(signed, 10))
 	}
 	smallestNormal := uint64(1) << [...]int{10, 23, 52}[bits/32]
