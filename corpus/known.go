@@ -48,7 +48,16 @@ func ReadKnown(path string) (*Known, error) {
 }
 
 // Shipped returns the list of LLVM's bugs that comes with difftest.
-func Shipped() (*Known, error) { return parseKnown("corpus/known.txt", shippedList) }
+func Shipped() (*Known, error) {
+	k, err := parseKnown("corpus/known.txt", shippedList)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range k.entries {
+		e.Shipped = true
+	}
+	return k, nil
+}
 
 // Records returns the entries, sorted by ID.
 func (k *Known) Records() []record.Record {

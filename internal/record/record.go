@@ -23,6 +23,8 @@ type Record struct {
 	Patterns []Pattern
 	// Note is anything else for people, such as a related report upstream.
 	Note string
+	// Shipped is set if the record only names findings. The others are the user's, and make them known too.
+	Shipped bool
 }
 
 // Answers reports whether id names the record.

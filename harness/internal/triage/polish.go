@@ -15,6 +15,7 @@ func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, gro
 	for _, g := range groups {
 		switch verdict := g.verdict(); {
 		case !t.options.Reduce || !verdict.Fails(t.options.Strict) || verdict == result.Timeout && !t.options.Patient:
+		case g.record != nil && !g.record.Shipped && !t.options.Each: // a campaign's known bug was reduced when it was listed
 		case subject.Judge(quick.Judge, g.trial.Before, g.trial.Output).Verdict == verdict:
 			plain = append(plain, g)
 		default:
