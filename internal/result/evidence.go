@@ -99,6 +99,8 @@ type Ruling struct {
 	Fault string
 	// Tried is how many inputs were tried, the failing one included.
 	Tried int
+	// Work is how many instructions were run until a miscompile showed.
+	Work int
 	// Notes say what the verdict does not cover: inputs that were dropped, and blocks that no lane reached.
 	Notes []string
 }

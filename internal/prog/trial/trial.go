@@ -24,6 +24,8 @@ type Trial struct {
 	Sharing int
 	// Inputs, if set, is how many inputs to try. They are the same ones for every trial of one function and launch.
 	Inputs int
+	// Work, if set, takes the place of the share: inputs are tried until about so many instructions have been run.
+	Work int
 }
 
 // Launch is what the user has fixed. The rest is chosen to suit the function.

@@ -2,6 +2,7 @@
 package whole
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -257,12 +258,12 @@ func Judge(ctx context.Context, t *trial.Trial, forms *meaning.Forms) (result.Ru
 		}
 		if tally.add(a, style); a.outcome == wrong {
 			ruling := j.narrow(a).ruling(result.Miscompile)
-			ruling.Tried = tally.inputs
+			ruling.Tried, ruling.Work = tally.inputs, j.work
 			return ruling, ctx.Err()
 		}
 		// A program that has never ended may only be long.
 		if a.outcome == dropped && a.stop.Kind == simt.Endless && tally.outcomes[dropped] == tally.inputs {
-			j.maxSteps = min(8*j.maxSteps, MaxSteps)
+			j.maxSteps = min(8*j.maxSteps, max(cmp.Or(t.Work, MaxSteps), firstStepLimit), MaxSteps)
 		}
 	}
 	return j.conclude(&tally), nil

@@ -1,0 +1,245 @@
+// Package batch compiles and judges many small modules with one run of llc. A case that stops llc costs that case alone.
+package batch
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/internal/llvm"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/code"
+	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/prog/trial"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
+	"github.com/difftest/difftest/internal/syntax/isa"
+	"github.com/difftest/difftest/oracle"
+)
+
+// Setting is how cases are compiled.
+type Setting struct {
+	Build  syntax.Build
+	Target prog.Target
+}
+
+// IsGlobalISel reports which of the two selectors is used.
+func (s Setting) IsGlobalISel() bool { return strings.HasSuffix(s.Build.Codegen, "-gisel") }
+
+// WithOtherSelector returns the setting with GlobalISel in the place of SelectionDAG, or the reverse.
+func (s Setting) WithOtherSelector() Setting {
+	level, global := strings.CutSuffix(s.Build.Codegen, "-gisel")
+	if s.Build.Codegen = level; !global {
+		s.Build.Codegen += "-gisel"
+	}
+	return s
+}
+
+// Case is a module whose first entry is judged.
+type Case struct {
+	Text string
+	// Meaning, if set, is a module that computes the same. Its IR is run in the place of Text's, so the inputs are its own.
+	Meaning string
+	// Work, Inputs and Launch are as in a trial.
+	Work, Inputs int
+	Launch       trial.Launch
+}
+
+// Outcome is what became of a case.
+type Outcome struct {
+	result.Ruling
+	// Func is the entry as it was read, among its neighbours and under another name.
+	Func *module.Func
+	// Mnemonics are those of its code, sorted. Listing is the code, if the verdict is one that makes a finding.
+	Mnemonics []string
+	Listing   string
+	// Message is what llc said if it failed.
+	Message string
+	// FellBack is set if GlobalISel left the case to SelectionDAG. It is then unsupported, unless the runner MayFallBack.
+	FellBack bool
+}
+
+// Runner builds with one LLVM. It is not safe for concurrent use, since its judge is not.
+type Runner struct {
+	Tools       *llvm.Toolchain
+	Judge       *oracle.ProgramJudge
+	MayFallBack bool
+	// InHand, if set, is told the text of each case before it is judged.
+	InHand func(text string)
+}
+
+// Run returns an outcome for each case. The error is for a tool that cannot be run, a bad launch, or the end of ctx.
+func (r Runner) Run(ctx context.Context, s Setting, cases []Case) ([]Outcome, error) {
+	b := &batch{Runner: r, Setting: s, cases: cases, outcomes: make([]Outcome, len(cases))}
+	if s.IsGlobalISel() { // It declines many functions, and would stop at each.
+		b.Build.Flags = append(slices.Clone(s.Build.Flags), "-global-isel-abort=2")
+	}
+	var together []int
+	for i, c := range cases {
+		if canJoin(c.Text) {
+			together = append(together, i)
+		} else if err := b.solve(ctx, []int{i}); err != nil {
+			return nil, err
+		}
+	}
+	return b.outcomes, b.solve(ctx, together)
+}
+
+type batch struct {
+	Runner
+	Setting
+	cases    []Case
+	outcomes []Outcome
+}
+
+// solve gives outcomes to some of the cases.
+func (b *batch) solve(ctx context.Context, members []int) error {
+	if len(members) == 0 {
+		return nil
+	}
+	text := join(b.cases, members)
+	built, err := b.Tools.Compile(ctx, b.Build, text)
+	if err != nil {
+		return err
+	}
+	if built.Status == llvm.Done {
+		err := b.judge(ctx, members, text, built)
+		unreadable, is := errors.AsType[unreadableError](err)
+		if !is {
+			return err
+		}
+		built.Status, built.Reason, built.Log = llvm.Unreadable, unreadable.Error(), ""
+	}
+	guilty := members[0]
+	if len(members) > 1 {
+		guilty = named(built.Log)
+	}
+	at := slices.Index(members, guilty)
+	if at < 0 {
+		return b.solveApart(ctx, members[:len(members)/2], members[len(members)/2:])
+	}
+	ruling := result.Ruling{Verdict: subject.VerdictOf(built.Status), Evidence: result.Evidence{Reason: steadyReason(built.Reason)}}
+	b.outcomes[guilty] = Outcome{Ruling: ruling, Message: withoutPrefixes(fallback.ReplaceAllString(built.Message, ""))}
+	// Those before it are likely to compile. Many of them are not put at risk again.
+	if at >= worthAProcess {
+		return b.solveApart(ctx, members[:at], members[at+1:])
+	}
+	return b.solve(ctx, slices.Concat(members[:at], members[at+1:]))
+}
+
+// worthAProcess is how many cases take about as long to compile as the tools take to start, several times over.
+const worthAProcess = 48
+
+func (b *batch) solveApart(ctx context.Context, first, second []int) error {
+	if err := b.solve(ctx, first); err != nil {
+		return err
+	}
+	return b.solve(ctx, second)
+}
+
+// unreadableError is an input or an output that llc takes and we do not.
+type unreadableError struct{ error }
+
+func (b *batch) read(ctx context.Context, text, object []byte) (*module.Module, *code.Object, error) {
+	m, err := b.Build.ReadModule("case", text)
+	if err != nil {
+		return nil, nil, unreadableError{err}
+	}
+	loaded, err := isa.Load(object)
+	if err != nil {
+		return nil, nil, unreadableError{err}
+	}
+	target := b.Target
+	if !loaded.Target.Has(prog.SRAMECC) {
+		target = target.With("-sramecc")
+	}
+	o, err := b.Tools.Disassemble(ctx, loaded, object, target)
+	if _, missing := errors.AsType[*llvm.ToolError](err); err != nil && !missing && ctx.Err() == nil {
+		err = unreadableError{err}
+	}
+	return m, o, err
+}
+
+func (b *batch) judge(ctx context.Context, members []int, text []byte, built llvm.Built) error {
+	m, object, err := b.read(ctx, text, built.Output)
+	if err != nil {
+		return err
+	}
+	entries, fellBack := map[int]*module.Func{}, map[int]bool{}
+	owner := func(name string) int {
+		if len(members) == 1 {
+			return members[0]
+		}
+		return named(name)
+	}
+	for _, f := range slices.Backward(m.Entries()) {
+		entries[owner(f.Name)] = f
+	}
+	for _, match := range fallback.FindAllStringSubmatch(built.Log, -1) {
+		fellBack[owner(match[1])] = true
+	}
+	for _, i := range members {
+		o := &b.outcomes[i]
+		switch o.Func, o.FellBack = entries[i], fellBack[i]; {
+		case o.Func == nil:
+			o.Verdict, o.Reason = result.Unsupported, "it defines no function that is visible outside it"
+		case o.FellBack && !b.MayFallBack:
+			o.Verdict, o.Reason = result.Unsupported, "GlobalISel declines it"
+		default:
+			if err := b.rule(ctx, i, len(members) > 1, object); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Object) (err error) {
+	c, o := &b.cases[i], &b.outcomes[i]
+	if b.InHand != nil {
+		b.InHand(c.Text)
+	}
+	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Tools.Release(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
+	// LLVM 18 infers a function's implicit inputs only when it optimises. At O0, it lays a call out as 19 does.
+	if t.Release == 18 && strings.HasPrefix(b.Build.Codegen, "O0") {
+		t.Release++
+	}
+	if meaning := c.Meaning; meaning != "" {
+		if renamed {
+			meaning = withPrefix(meaning, i)
+		}
+		m, err := b.Build.ReadModule("case", []byte(meaning))
+		if err != nil {
+			return err
+		}
+		t.Func = m.Func(o.Func.Name)
+	}
+	if o.Ruling, err = b.Judge.Judge(ctx, t); err != nil {
+		return err
+	}
+	var names []string
+	for _, g := range module.Reachable(o.Func) {
+		if g.Func != nil && g.Func.Defined {
+			names = append(names, g.Name)
+			o.Mnemonics = appendMnemonics(o.Mnemonics, object.Body(g.Name))
+		}
+	}
+	slices.Sort(o.Mnemonics)
+	if o.Mnemonics, o.Reason = slices.Compact(o.Mnemonics), withoutPrefixes(o.Reason); o.Verdict.Fails(true) {
+		o.Listing = withoutPrefixes(object.Listing(names...))
+	}
+	return nil
+}
+
+// appendMnemonics keeps _sdwa and _dpp, and leaves out what says only how long the encoding is.
+func appendMnemonics(list []string, body []code.Inst) []string {
+	for i := range body {
+		for half := range strings.SplitSeq(body[i].Text, " :: ") {
+			name, _, _ := strings.Cut(half, " ")
+			list = append(list, strings.Replace(strings.Replace(strings.TrimSuffix(name, "_e32"), "_e64", "", 1), "v_dual_", "v_", 1))
+		}
+	}
+	return list
+}

@@ -1,0 +1,74 @@
+package batch
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// In a joined module, the globals of case 7 begin with "case7.".
+var (
+	prefix   = regexp.MustCompile(`\bcase(\d+)\.`)
+	fallback = regexp.MustCompile(`(?m)^warning: .*fallback path for (\S+)\n`)
+	// A node of SelectionDAG is printed with its address and its operands.
+	nodeDetail = regexp.MustCompile(`(0x[0-9a-f]+|\bt\d+): | (0x[0-9a-f]+|t\d+)\b.*|<unknown>:0:0: in function .*?\): `)
+)
+
+// canJoin reports whether all that a module defines has a name that can be given a prefix.
+func canJoin(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.ContainsRune("!%$", rune(line[0])) || strings.HasPrefix(line, "attributes ") || strings.HasPrefix(line, "target ") ||
+			strings.HasPrefix(line, "source_filename") || strings.HasPrefix(line, "module ") || strings.HasPrefix(line, "@llvm.") {
+			return false
+		}
+	}
+	return !strings.Contains(text, `@"`)
+}
+
+// join returns one module with the members' globals. A case that is alone stays as it is.
+func join(cases []Case, members []int) []byte {
+	if len(members) == 1 {
+		return []byte(cases[members[0]].Text)
+	}
+	var text []byte
+	declared := map[string]bool{}
+	for _, i := range members {
+		for line := range strings.Lines(withPrefix(cases[i].Text, i)) {
+			if strings.HasPrefix(line, "declare ") {
+				_, name, _ := strings.Cut(line, "@")
+				if name, _, _ = strings.Cut(name, "("); declared[name] {
+					continue
+				}
+				declared[name] = true
+			}
+			text = append(text, line...)
+		}
+		text = append(text, '\n')
+	}
+	return text
+}
+
+func withPrefix(text string, i int) string {
+	own := "@case" + strconv.Itoa(i) + "."
+	return strings.ReplaceAll(strings.ReplaceAll(text, "@", own), own+"llvm.", "@llvm.")
+}
+
+func withoutPrefixes(text string) string {
+	if !strings.Contains(text, "case") {
+		return text
+	}
+	return prefix.ReplaceAllString(text, "")
+}
+
+// named returns the first case that a name or llc's complaint mentions, or -1.
+func named(text string) int {
+	match := prefix.FindStringSubmatch(fallback.ReplaceAllString(text, ""))
+	if match == nil {
+		return -1
+	}
+	i, _ := strconv.Atoi(match[1]) // Too many digits give no member.
+	return i
+}
+
+// steadyReason leaves out of a complaint what differs from case to case.
+func steadyReason(reason string) string { return nodeDetail.ReplaceAllString(withoutPrefixes(reason), "") }
