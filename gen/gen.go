@@ -6,6 +6,7 @@ import (
 	"github.com/difftest/difftest/gen/internal/irgen"
 	"github.com/difftest/difftest/gen/internal/mirgen"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/module"
 )
 
 // RunLength is how many consecutive cases share one prog.Setting.
@@ -24,6 +25,9 @@ type Options struct {
 	Passes []string
 	// Corpus holds functions to mutate. They are only read.
 	Corpus []*prog.Func
+	// Modules holds whole programs to mutate, and Codegen limits the levels. Both are for NewKernels.
+	Modules []*module.Module
+	Codegen []string
 }
 
 // Generator makes the cases of one seed. It is not safe for concurrent use.

@@ -14,8 +14,8 @@ import (
 // KernelRunLength is how many consecutive cases for the back end are compiled in one way.
 const KernelRunLength = 128
 
-// backend is the name in Options.Only for all cases for the back end.
-const backend = "backend"
+// Backend is the name in Options.Only for all cases for the back end.
+const Backend = "backend"
 
 // Kernel is a case for the whole back end: a module of IR with one function or kernel to judge, and how to compile it.
 type Kernel struct {
@@ -31,6 +31,7 @@ type Kernels struct {
 	random   *choice.Random
 	writer   *kernelgen.Generator
 	release  int
+	levels   []string
 	families []kernelgen.Family
 	cpus     choice.Urn[prog.CPU]
 }
@@ -38,7 +39,7 @@ type Kernels struct {
 // SplitOnly parts the names of Options.Only into those for single folds and those for the back end.
 func SplitOnly(only []string) (folds, kernels []string) {
 	for _, name := range only {
-		if strings.EqualFold(name, backend) || slices.ContainsFunc(kernelgen.Families(), func(f kernelgen.Family) bool { return f.Name == name }) {
+		if strings.EqualFold(name, Backend) || slices.ContainsFunc(kernelgen.Families(), func(f kernelgen.Family) bool { return f.Name == name }) {
 			kernels = append(kernels, name)
 		} else {
 			folds = append(folds, name)
@@ -56,7 +57,7 @@ func NewKernels(options Options) (*Kernels, error) {
 }
 
 func newKernels(source choice.Source, options Options) (*Kernels, error) {
-	k := &Kernels{seed: options.Seed, writer: kernelgen.New(choice.Dice{Source: source}), release: cmp.Or(options.Release, prog.NewestRelease)}
+	k := &Kernels{seed: options.Seed, levels: options.Codegen, writer: kernelgen.New(choice.Dice{Source: source}), release: cmp.Or(options.Release, prog.NewestRelease)}
 	k.families = slices.DeleteFunc(kernelgen.Families(), func(f kernelgen.Family) bool { return !slices.Contains(options.Only, f.Name) })
 	if len(k.families) == 0 {
 		k.families = kernelgen.Families()
@@ -103,6 +104,9 @@ func (k *Kernels) setting(position uint64) Kernel {
 	c := Kernel{CPU: k.cpus.At(position), Codegen: [...]string{"O2", "O3", "O1", "O0"}[d.Weighted(12, 4, 2, 2)]}
 	if d.Percent(25) {
 		c.Codegen += "-gisel"
+	}
+	if len(k.levels) > 0 {
+		c.Codegen = choice.Of(d, k.levels...)
 	}
 	var features []string
 	if d.OneIn(4) && c.CPU.Has(prog.Wave32) {

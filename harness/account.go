@@ -11,10 +11,11 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// task is a batch, and the pack that it belongs to.
+// task is a batch, and the pack that it belongs to; or else a run of cases for the back end.
 type task struct {
-	batch batch
-	pack  *packAccount
+	kernels span
+	batch   foldBatch
+	pack    *packAccount
 }
 
 // packAccount gathers the results of a pack's batches from the workers that ran them.

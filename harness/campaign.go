@@ -6,19 +6,23 @@ import (
 	"iter"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/difftest/difftest/gen"
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/module"
 	"github.com/difftest/difftest/internal/result"
 )
 
-// Campaign generates cases, and runs our engine and each LLVM on them. Its report depends on neither the number of
+// Campaign generates single folds for our engine and each LLVM, and whole programs for each llc.
+// Its report depends on neither the number of
 // workers nor the machine, and the reports of its shards merge into that of the whole.
 type Campaign struct {
 	Config
@@ -28,9 +32,12 @@ type Campaign struct {
 	Shard  result.Shard
 	Only   []string
 	Corpus []*prog.Func // valid functions to mutate
+	// Modules are whole programs to mutate, and Codegen limits the levels of the cases for the back end.
+	Modules []*module.Module
+	Codegen []string
 	// Time, if set, ends the campaign so long after it began, but not before it has tried every pass and family.
 	Time time.Duration
-	// Args are the flags that stand for Only, Corpus, CPUs and the like in the command that reruns a finding.
+	// Args are the flags that stand for Corpus, CPUs and the like in the command that reruns a finding.
 	Args []string
 	// Started, if set, is called once the options and the tools have been found good.
 	Started func()
@@ -48,26 +55,23 @@ func (c *Campaign) run(ctx context.Context, began time.Time) (*result.Report, er
 	if c.Started != nil {
 		c.Started()
 	}
-	g, err := c.generator(c.dialect())
-	if err != nil {
-		return nil, err
+	plan, runs := newSchedule(nil, s.cases.folds, c.Shard), &kernelRuns{s.cases.kernels, c.Shard}
+	if !s.cases.folds.isEmpty() {
+		if plan.generator, err = c.generator(c.dialect()); err != nil {
+			return nil, err
+		}
 	}
-	cases := span{c.First, c.First + c.Cases}
-	if c.Cases == 0 {
-		cases.end = endless
-	}
-	plan := newSchedule(g, cases, c.Shard)
 	if c.Time > 0 {
-		return c.runUntil(ctx, s, plan, began.Add(c.Time))
+		return c.runUntil(ctx, s, plan, runs, began.Add(c.Time))
 	}
-	return s.finish(ctx, c.runPacks(ctx, s, plan.packs(nil)))
+	return s.finish(ctx, c.runTasks(ctx, s, runs.among(plan.packs(nil))))
 }
 
-// runPacks shares the packs' batches among the workers, and waits for them.
-func (c *Campaign) runPacks(ctx context.Context, s *ledger, packs iter.Seq[pack]) error {
+// runTasks shares the tasks among the workers, and waits for them.
+func (c *Campaign) runTasks(ctx context.Context, s *ledger, tasks iter.Seq[task]) error {
 	group, ctx := errgroup.WithContext(ctx)
 	queue := make(chan task)
-	group.Go(func() error { return c.generating(func() error { return feed(ctx, packs, queue) }) })
+	group.Go(func() error { return c.generating(func() error { return feed(ctx, tasks, queue) }) })
 	for range c.workers() {
 		group.Go(func() error { return work(ctx, c, s, queue) })
 	}
@@ -80,22 +84,34 @@ func (c *Campaign) start(ctx context.Context) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := c.generator(engine.Release()); err != nil {
+	cases, err := c.mix()
+	if err != nil {
 		return nil, err
 	}
-	subjects := []subject.Subject{engine}
+	var subjects []subject.Subject
+	if !cases.folds.isEmpty() {
+		if _, err := c.generator(engine.Release()); err != nil {
+			return nil, err
+		}
+		subjects = append(subjects, engine)
+	}
 	var probes errgroup.Group
 	probes.SetLimit(c.workers())
 	for _, build := range c.builds() {
 		subjects = append(subjects, build)
-		probes.Go(func() error { return c.probe(ctx, build) })
+		probes.Go(func() error { return c.probe(ctx, build, cases) })
 	}
 	if err := probes.Wait(); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	s := newLedger(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
 	s.report.Seed, s.report.Requested, s.report.Shard, s.report.Only = c.Seed, c.Cases, c.Shard, c.Only
-	s.rerun = c.rerun
+	s.rerun, s.cases, s.sifters = c.rerun, cases, make([]*sift.Sifter, len(subjects))
+	for i, sub := range subjects {
+		if tools := compilerOf(sub); tools != nil {
+			s.sifters[i] = sift.New(tools, triage.Options{Reduce: c.Reduce, Records: c.recordsOf(sub), Listed: c.Records.HasBareID})
+		}
+	}
 	return s, nil
 }
 
@@ -103,9 +119,17 @@ func (c *Campaign) start(ctx context.Context) (*ledger, error) {
 const probedRuns = 256
 
 // probe makes sure that a build can run the passes that its cases will name.
-func (c *Campaign) probe(ctx context.Context, build *subject.Build) error {
+func (c *Campaign) probe(ctx context.Context, build *subject.Build, cases mix) error {
 	if since := c.CPUs.Since(); build.Release() < since {
 		return fmt.Errorf("%s does not know %s, which LLVM has from release %d on", build.Name(), c.CPUs, since)
+	}
+	if !cases.kernels.isEmpty() {
+		if _, err := c.kernels(build.Release()); err != nil {
+			return fmt.Errorf("%s: %w", build.Name(), err)
+		}
+	}
+	if cases.folds.isEmpty() {
+		return nil
 	}
 	g, err := c.generator(build.Release())
 	if err != nil {
@@ -123,7 +147,8 @@ func (c *Campaign) probe(ctx context.Context, build *subject.Build) error {
 }
 
 func (c *Campaign) generator(release int) (*gen.Generator, error) {
-	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: c.Only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
+	only, _ := gen.SplitOnly(c.Only)
+	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: only, CPUs: c.CPUs & prog.FoldCPUs, Passes: c.Passes, Corpus: c.Corpus})
 }
 
 // generating turns a panic in do into an error.
@@ -136,17 +161,14 @@ func (c *Campaign) generating(do func() error) (err error) {
 	return do()
 }
 
-// feed queues the batches of each pack, and closes the queue.
-func feed(ctx context.Context, packs iter.Seq[pack], queue chan<- task) error {
+// feed queues the tasks, and closes the queue.
+func feed(ctx context.Context, tasks iter.Seq[task], queue chan<- task) error {
 	defer close(queue)
-	for p := range packs {
-		account := &packAccount{open: len(p)}
-		for _, b := range p {
-			select {
-			case queue <- task{b, account}:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
+	for t := range tasks {
+		select {
+		case queue <- t:
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
 	return nil
@@ -154,5 +176,14 @@ func feed(ctx context.Context, packs iter.Seq[pack], queue chan<- task) error {
 
 func (c *Campaign) rerun(f *result.Finding) string {
 	command := []string{"difftest", "-seed", strconv.FormatUint(c.Seed, 10), "-case", strconv.Itoa(f.Case)}
+	only, kernels := gen.SplitOnly(c.Only)
+	if f.Codegen != "" {
+		if only = kernels; len(only) == 0 {
+			only = []string{gen.Backend}
+		}
+	}
+	if len(only) > 0 {
+		command = append(command, "-only", strings.Join(only, ","))
+	}
 	return shellescape.QuoteCommand(slices.Concat(command, c.Args, f.SubjectArgs))
 }

@@ -195,7 +195,7 @@ func TestAPanicKeepsItsCase(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.counted = nil // the first fold panics
-	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.audience[0], batch{{40, 50}}, []sheet{{}}) }))
+	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.audience[0], foldBatch{{40, 50}}, []sheet{{}}) }))
 	if !ok || !strings.Contains(crash.Error(), "case 40 of seed 1") || !strings.Contains(string(crash.Stack), "judgeEngine") {
 		t.Fatalf("got %+v", crash)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/prog"
@@ -20,6 +21,9 @@ type ledger struct {
 	*Config
 	subjects []subject.Subject
 	triages  []*triage.Triage
+	// A campaign has these too. A subject without llc has no sifter.
+	sifters []*sift.Sifter
+	cases   mix
 	// rerun returns the command that shows a finding again.
 	rerun func(*result.Finding) string
 

@@ -32,13 +32,13 @@ const endless = math.MaxInt - blockSize
 // span is the case indices from first up to, but not including, end.
 type span struct{ first, end int }
 
-// batch is runs of cases of one class: what a worker takes at a time.
-type batch []span
+// foldBatch is runs of cases of one class: what a worker takes at a time.
+type foldBatch []span
 
 // pack is batches of one pass. A report has all of a pack or none, and so has a shard.
-type pack []batch
+type pack []foldBatch
 
-func (b batch) size() int {
+func (b foldBatch) size() int {
 	total := 0
 	for _, s := range b {
 		total += s.end - s.first
@@ -127,7 +127,7 @@ func deal(packs []pack, loads []int) []int {
 // cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all. MIR is
 // first, since its packs take longest to reduce, and other workers then have IR to go on with.
 func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
-	runsOf := map[llvm.Class]batch{}
+	runsOf := map[llvm.Class]foldBatch{}
 	for first := block.first; first < block.end; {
 		run := span{first, min((first/gen.RunLength+1)*gen.RunLength, block.end)}
 		arena.Reset()
@@ -140,7 +140,7 @@ func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
 	})
 	var turns [][]pack
 	for len(classes) > 0 {
-		var batches []batch
+		var batches []foldBatch
 		for pass := classes[0].Pass; len(classes) > 0 && classes[0].Pass == pass; classes = classes[1:] {
 			runs := runsOf[classes[0]]
 			parts := ceilDiv(len(runs), maxBatchRuns)
@@ -157,7 +157,7 @@ func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
 }
 
 // gather joins neighbouring batches into the fewest packs of about one size.
-func gather(batches []batch) []pack {
+func gather(batches []foldBatch) []pack {
 	total := 0
 	for _, b := range batches {
 		total += len(b)

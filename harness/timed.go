@@ -23,27 +23,30 @@ const (
 var errTimeLimit = errors.New(result.TimeLimit)
 
 // runUntil runs the sample, and then other packs until the deadline.
-func (c *Campaign) runUntil(ctx context.Context, s *ledger, plan *schedule, deadline time.Time) (*result.Report, error) {
+func (c *Campaign) runUntil(ctx context.Context, s *ledger, plan *schedule, runs *kernelRuns, deadline time.Time) (*result.Report, error) {
 	var sample, rest []pack
 	var owners []int
 	if err := c.generating(func() error {
-		rest, owners = plan.nextBlock()
-		sample = plan.own(plan.takeSample(rest), owners)
+		if !plan.cases.isEmpty() {
+			rest, owners = plan.nextBlock()
+			sample = plan.own(plan.takeSample(rest), owners)
+		}
 		return nil
 	}); err != nil {
 		return nil, err
 	}
 	running, stop := c.overrunning(ctx, deadline)
 	defer stop(nil)
-	err := c.runPacks(running, s, slices.Values(sample))
+	firstRun := &kernelRuns{cases: runs.next()}
+	err := c.runTasks(running, s, firstRun.among(slices.Values(sample)))
 	if err == nil {
 		var cancel context.CancelFunc
 		running, cancel = context.WithDeadlineCause(ctx, deadline, errTimeLimit)
 		defer cancel()
-		err = c.runPacks(running, s, plan.packs(plan.own(rest, owners)))
+		err = c.runTasks(running, s, runs.among(plan.packs(plan.own(rest, owners))))
 	}
 	report, err := s.finish(running, err)
-	if report.Stopped != "" && err == nil {
+	if report.Stopped != "" && err == nil && len(sample) > 0 {
 		err = c.noteUnreached(report, s.subjects, sample)
 	}
 	return report, err
@@ -56,7 +59,7 @@ func (s *schedule) takeSample(packs []pack) []pack {
 	for i, p := range packs {
 		packs[i] = nil
 		for _, b := range p {
-			var sampled, left batch
+			var sampled, left foldBatch
 			for _, run := range b {
 				s.arena.Reset()
 				f := s.generator.Case(uint64(run.first), &s.arena)

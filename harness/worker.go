@@ -14,7 +14,7 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// worker runs batches of a campaign, one at a time, in memory that it reuses.
+// worker runs foldBatches of a campaign, one at a time, in memory that it reuses.
 type worker struct {
 	*ledger
 	seed     uint64
@@ -47,13 +47,21 @@ type generated struct {
 }
 
 // work runs the queue's tasks until it is empty.
-func work(ctx context.Context, c *Campaign, s *ledger, queue <-chan task) error {
-	w, err := newWorker(c, s)
-	if err != nil {
-		return err
+func work(ctx context.Context, c *Campaign, s *ledger, queue <-chan task) (err error) {
+	kernels := &kernelWorker{ledger: s, campaign: c, generators: map[int]*gen.Kernels{}}
+	var w *worker
+	if !s.cases.folds.isEmpty() {
+		if w, err = newWorker(c, s); err != nil {
+			return err
+		}
 	}
 	for t := range queue {
-		if err := w.guarded(func() error { return w.runTask(ctx, t) }); err != nil {
+		if t.kernels.isEmpty() {
+			err = w.guarded(func() error { return w.runTask(ctx, t) })
+		} else {
+			err = kernels.run(ctx, t.kernels)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -161,7 +169,7 @@ func rulesFired(e *fold.Engine, before []int) map[string]int {
 	return fired
 }
 
-func (w *worker) runBatch(ctx context.Context, a audience, runs batch, sheets []sheet) error {
+func (w *worker) runBatch(ctx context.Context, a audience, runs foldBatch, sheets []sheet) error {
 	w.cases.Reset()
 	if len(a.builds) > 0 {
 		// In a long run, each of a large arena's functions would grow to the size of the largest case.

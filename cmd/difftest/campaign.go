@@ -36,7 +36,8 @@ and has an oracle judge every rewrite. Flags take one dash or two.
 
 Examples:
   difftest -n 10000
-  difftest -n 1000 -llvm 22 -only ldexp -out findings`,
+  difftest -n 1000 -llvm 22 -only ldexp -out findings
+  difftest -n 2000 -llvm 22 -only backend`,
 		Flags: slices.Concat(caseFlags("stop after `N` cases (default: 100000, unless only -time is given)"), []cli.Flag{
 			durationFlag("time", "stop after `D`, such as 90s or 8h"),
 			stringFlag("shard", "take part `I/N` of the cases, from 1"),
@@ -54,7 +55,8 @@ func caseFlags(countUsage string) []cli.Flag {
 		intFlag("n", countUsage, 1, maxCases),
 		&cli.Uint64Flag{Name: "seed", Usage: "make the cases of seed `S` (default: a fresh one)", Local: true, HideDefault: true, Config: cli.IntegerConfig{Base: 10}},
 		intFlag("case", "take only case `I` of the seed, from 0", 0, maxCases),
-		listFlag("only", "make only cases of `LIST`: ir, mir, families, opcodes and intrinsics"),
+		listFlag("only", "make only cases of `LIST`: ir, mir, backend, families, opcodes and intrinsics"),
+		listFlag("codegen", "make cases for the back end, at the levels of `LIST`, such as O2,O0,O2-gisel"),
 		listFlag("corpus", "mutate the .ll and .mir files in `DIR`"),
 	}
 }
@@ -128,8 +130,12 @@ func (a *app) selectCases(ctx context.Context, cmd *cli.Command) (harness.Campai
 		}
 		c.Cases, shape["case"] = 1, strconv.Itoa(c.First)
 	}
-	if len(c.Only) > 0 {
-		c.Args = append(c.Args, "-only", strings.Join(c.Only, ","))
+	if c.Codegen, err = codegenLevels(cmd); err != nil {
+		return c, nil, err
+	}
+	if len(c.Codegen) > 0 {
+		shape["codegen"] = strings.Join(c.Codegen, ",")
+		c.Args = append(c.Args, "-codegen", shape["codegen"])
 	}
 	if dirs := cmd.StringSlice("corpus"); len(dirs) > 0 {
 		for _, dir := range dirs {

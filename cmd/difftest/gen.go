@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -26,11 +27,12 @@ func (a *app) genCommand() *cli.Command {
 		Name:      "gen",
 		Usage:     "print generated cases as one file that opt or llc reads",
 		UsageText: "difftest gen [flags]",
-		Description: `A file has one language and one RUN line, so it holds the first N cases that share the pass of the first.
-Each function is named by its index in a campaign with the same flags.
+		Description: `A file has one language and one RUN line, so it holds the first N cases that share the pass of the first,
+or with -only backend its processor and level. Each function is named by its index in a campaign with the same flags.
 
 Examples:
   difftest gen -n 5 -seed 1 -only ir
+  difftest gen -n 5 -seed 1 -only backend
   difftest gen -n 5 -seed 1 -pass si-peephole-sdwa -dialect 14`,
 		Flags:  slices.Concat(caseFlags("print `N` cases (default: 100)"), targetFlags()),
 		Action: a.gen,
@@ -49,12 +51,23 @@ func (a *app) gen(ctx context.Context, cmd *cli.Command) error {
 		return fmt.Errorf("-n %d: gen prints at most %d cases", c.Cases, maxPrinted)
 	}
 	release := cmp.Or(c.Dialect, prog.NewestRelease)
-	g, err := gen.New(gen.Options{Seed: c.Seed, Release: release, Only: c.Only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
-	if err != nil {
-		return err
-	}
 	if !cmd.IsSet("seed") {
 		fmt.Fprintf(a.stderr, "seed %d\n", c.Seed)
+	}
+	if c.WantsOnlyKernels() {
+		text, err := c.KernelFile(release, cmp.Or(c.Cases, defaultPrinted))
+		if err == nil {
+			_, err = a.stdout.Write(text)
+		}
+		return err
+	}
+	if c.CPUs&^prog.FoldCPUs != 0 {
+		return fmt.Errorf("-mcpu: single folds are modelled on %s; the others take -only backend", strings.Join(prog.FoldCPUs.Names(), ", "))
+	}
+	only, _ := gen.SplitOnly(c.Only)
+	g, err := gen.New(gen.Options{Seed: c.Seed, Release: release, Only: only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
+	if err != nil {
+		return err
 	}
 	cases := casesOfOnePass(g, c.First, cmp.Or(c.Cases, defaultPrinted))
 	run := *cases[0]

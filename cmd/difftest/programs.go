@@ -31,11 +31,9 @@ func programFlags() []cli.Flag {
 
 // readProgramFlags fills in what programFlags say. assignments are further values for -arg.
 func (a *app) readProgramFlags(cmd *cli.Command, c *harness.Check, assignments ...string) (err error) {
-	c.Codegen, c.Pipeline, c.Features = commaList(cmd, "codegen"), cmd.String("passes"), strings.Join(commaList(cmd, "mattr"), ",")
-	for i, level := range c.Codegen {
-		if c.Codegen[i] = strings.TrimPrefix(level, "-"); syntax.CheckCodegen(c.Codegen[i]) != nil {
-			return fmt.Errorf("-codegen: %w", syntax.CheckCodegen(level))
-		}
+	c.Pipeline, c.Features = cmd.String("passes"), strings.Join(commaList(cmd, "mattr"), ",")
+	if c.Codegen, err = codegenLevels(cmd); err != nil {
+		return err
 	}
 	c.Launch = trial.Launch{Args: map[string]string{}, Buffers: map[string][]byte{}}
 	for name, size := range map[string]*[3]int{"group-size": &c.Launch.GroupSize, "groups": &c.Launch.Groups} {
@@ -70,6 +68,16 @@ func (a *app) readProgramFlags(cmd *cli.Command, c *harness.Check, assignments .
 		}
 	}
 	return c.Launch.Check()
+}
+
+func codegenLevels(cmd *cli.Command) ([]string, error) {
+	levels := commaList(cmd, "codegen")
+	for i, level := range levels {
+		if levels[i] = strings.TrimPrefix(level, "-"); syntax.CheckCodegen(levels[i]) != nil {
+			return nil, fmt.Errorf("-codegen: %w", syntax.CheckCodegen(level))
+		}
+	}
+	return levels, nil
 }
 
 // parseSize reads X[,Y,Z]. The empty text is no size.

@@ -53,7 +53,7 @@ func (r *Report) tooFewJudged(where string, counts Counts) string {
 // brokenTool says where an LLVM has verdicts on a campaign's cases, and yet gave next to no rewrite to judge.
 func (r *Report) brokenTool(s *Subject) string {
 	// -only may leave a pass nothing to do.
-	chosen := len(r.Only) > 0
+	chosen := len(r.Only) > 0 && !slices.Equal(slices.Sorted(slices.Values(r.Only)), []string{"ir", "mir"})
 	var llc Counts
 	for _, pass := range slices.Sorted(maps.Keys(s.Passes)) {
 		counts, where := s.Passes[pass], pass+" of "+s.Name
@@ -63,7 +63,7 @@ func (r *Report) brokenTool(s *Subject) string {
 		if !chosen && counts.Total() >= sureToRewrite && counts.Rewritten() == 0 {
 			return fmt.Sprintf("%s rewrote none of its %d cases", where, counts.Total())
 		}
-		if pass != "instcombine" {
+		if isLevel := strings.HasPrefix(pass, "O"); pass != "instcombine" && !isLevel {
 			llc.Add(counts)
 		}
 	}

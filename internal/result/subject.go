@@ -23,6 +23,7 @@ type Subject struct {
 	Families  map[string]Counts `json:"families,omitempty"`
 	Passes    map[string]Counts `json:"passes,omitempty"`
 	Opcodes   map[string]Opcode `json:"opcodes,omitempty"`
+	Mnemonics map[string]int    `json:"mnemonics,omitempty"` // the cases for the back end whose final code has each
 	Rejected  int               `json:"rejected,omitempty"`  // generated cases that LLVM refused to read: our fault
 	Reasons   []Reason          `json:"reasons,omitempty"`   // why cases were unsupported or undecided
 	Functions []Function        `json:"functions,omitempty"` // `check` only: the verdict on each function
@@ -66,6 +67,7 @@ func (s *Subject) Merge(other Subject) {
 	s.Rules = mergeMaps(s.Rules, other.Rules, addInts)
 	s.Families, s.Passes = mergeMaps(s.Families, other.Families, addCounts), mergeMaps(s.Passes, other.Passes, addCounts)
 	s.Opcodes = mergeMaps(s.Opcodes, other.Opcodes, addOpcodes)
+	s.Mnemonics = mergeMaps(s.Mnemonics, other.Mnemonics, addInts)
 	for _, reason := range other.Reasons {
 		s.AddReason(reason.Verdict, reason.Text, reason.Count)
 	}

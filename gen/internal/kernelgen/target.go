@@ -238,4 +238,3 @@ func (b *builder) wholeWave(x value) value {
 	b.pool = b.pool[:pool] // Only what has left that mode may be used.
 	return b.call(i32, 0, "amdgcn.wwm.i32", x)
 }
-

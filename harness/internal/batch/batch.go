@@ -78,7 +78,7 @@ func (r Runner) Run(ctx context.Context, s Setting, cases []Case) ([]Outcome, er
 	}
 	var together []int
 	for i, c := range cases {
-		if canJoin(c.Text) {
+		if CanJoin(c.Text) {
 			together = append(together, i)
 		} else if err := b.solve(ctx, []int{i}); err != nil {
 			return nil, err
@@ -99,7 +99,11 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	if len(members) == 0 {
 		return nil
 	}
-	text := join(b.cases, members)
+	texts := map[int]string{}
+	for _, i := range members {
+		texts[i] = b.cases[i].Text
+	}
+	text := Join(texts)
 	built, err := b.Tools.Compile(ctx, b.Build, text)
 	if err != nil {
 		return err

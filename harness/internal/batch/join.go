@@ -1,7 +1,9 @@
 package batch
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,8 +16,8 @@ var (
 	nodeDetail = regexp.MustCompile(`(0x[0-9a-f]+|\bt\d+): | (0x[0-9a-f]+|t\d+)\b.*|<unknown>:0:0: in function .*?\): `)
 )
 
-// canJoin reports whether all that a module defines has a name that can be given a prefix.
-func canJoin(text string) bool {
+// CanJoin reports whether all that a module defines has a name that can be given a prefix.
+func CanJoin(text string) bool {
 	for line := range strings.Lines(text) {
 		if strings.ContainsRune("!%$", rune(line[0])) || strings.HasPrefix(line, "attributes ") || strings.HasPrefix(line, "target ") ||
 			strings.HasPrefix(line, "source_filename") || strings.HasPrefix(line, "module ") || strings.HasPrefix(line, "@llvm.") {
@@ -25,15 +27,16 @@ func canJoin(text string) bool {
 	return !strings.Contains(text, `@"`)
 }
 
-// join returns one module with the members' globals. A case that is alone stays as it is.
-func join(cases []Case, members []int) []byte {
+// Join returns one module with the globals of many, each under its number. One that is alone stays as it is.
+func Join(texts map[int]string) []byte {
+	members := slices.Sorted(maps.Keys(texts))
 	if len(members) == 1 {
-		return []byte(cases[members[0]].Text)
+		return []byte(texts[members[0]])
 	}
 	var text []byte
 	declared := map[string]bool{}
 	for _, i := range members {
-		for line := range strings.Lines(withPrefix(cases[i].Text, i)) {
+		for line := range strings.Lines(withPrefix(texts[i], i)) {
 			if strings.HasPrefix(line, "declare ") {
 				_, name, _ := strings.Cut(line, "@")
 				if name, _, _ = strings.Cut(name, "("); declared[name] {
@@ -71,4 +74,15 @@ func named(text string) int {
 }
 
 // steadyReason leaves out of a complaint what differs from case to case.
-func steadyReason(reason string) string { return nodeDetail.ReplaceAllString(withoutPrefixes(reason), "") }
+func steadyReason(reason string) string {
+	return nodeDetail.ReplaceAllString(withoutPrefixes(reason), "")
+}
+
+var particulars = regexp.MustCompile(`[%@][\w.]+|\b(0x[0-9a-f]+|\d+)\b|\b[vsa](\d+|\[\d+:\d+\])`)
+
+// GeneralReason leaves names and numbers out of why a case was not judged, so that a campaign has few reasons.
+func GeneralReason(reason string) string {
+	const longest = 160
+	reason = particulars.ReplaceAllString(reason, "_")
+	return strings.ToValidUTF8(reason[:min(len(reason), longest)], "")
+}
