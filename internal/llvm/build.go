@@ -30,7 +30,8 @@ func (t *Toolchain) buildLimits(input []byte) limits {
 // refusal is how llc says that it has no code for something on this processor, or with this selector.
 var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translate|map|lower)|unsupported|not supported|not implemented|unhandled`)
 
-var ignoredFeature = regexp.MustCompile(`(?m)^.*\(ignoring feature\)\n`)
+// aside is what a tool says without failing for it.
+var aside = regexp.MustCompile(`(?m)^(.*\(ignoring feature\)|(warning|remark): .*)\n+`)
 
 func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, text []byte) (Built, error) {
 	if t.Tool(lang) == "" {
@@ -42,7 +43,8 @@ func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, te
 	if err != nil || out.OK() && !strings.Contains(log, unrecognized+" processor") {
 		return Built{Output: out.Stdout, Log: log}, err
 	}
-	out.Stderr = ignoredFeature.ReplaceAll(out.Stderr, nil)
+	whole := log
+	out.Stderr = aside.ReplaceAll(out.Stderr, nil)
 	log = string(out.Stderr)
 	r := diagnose(out, text).Result
 	switch {
@@ -52,7 +54,7 @@ func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, te
 	case out.ExitCode == 1 && !strings.Contains(log, "LLVM ERROR"): // a flag or a pass that this release lacks
 		r.Status, r.Reason = Rejected, strings.TrimPrefix(firstLine(log), t.Tool(lang)+": ")
 	}
-	return Built{Result: r.steady(), Log: log}, nil
+	return Built{Result: r.steady(), Log: whole}, nil
 }
 
 // Optimise runs the build's pipeline of opt.

@@ -45,7 +45,7 @@ type builder struct {
 	// result is the type that it returns, once it has returned.
 	result string
 	// maxParams is the number of parameters past which inputs are used again.
-	maxParams int
+	maxParams, scalarDwords int
 	// entry holds what must come first, and lines the present block.
 	entry, lines []string
 	names        int
@@ -213,12 +213,23 @@ func (b *builder) input(t typ) value {
 	return b.parameter(t, same)
 }
 
+// maxScalarDwords is what a function can be passed in scalar registers on every processor.
+const maxScalarDwords = 14
+
 func (b *builder) parameter(t typ, same bool) value {
+	if same && !b.kernel && b.scalarDwords+t.dwords() > maxScalarDwords {
+		if same = false; !b.allows(divergent) {
+			return b.emit(t, 0, "freeze %s", b.constant(t))
+		}
+	} else if same {
+		b.scalarDwords += t.dwords()
+	}
 	v := value{typ: t, text: "%a" + strconv.Itoa(len(b.params))}
 	words := []string{t.String()}
 	switch {
 	case !same:
 		v.traits = divergent
+	case b.callee && !b.has(scalarArguments):
 	case !b.kernel || b.has(preloads) && b.Target.Has(prog.UnifiedAGPRs):
 		words = append(words, "inreg")
 	}

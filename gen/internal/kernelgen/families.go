@@ -34,7 +34,7 @@ func Families() []Family {
 func (b *builder) finish(values []value) {
 	dwords := 0
 	for _, v := range values {
-		dwords += v.lanes() * ((v.bits + 31) / 32)
+		dwords += v.dwords()
 	}
 	// A result that does not fit the registers is not modelled.
 	if !b.kernel && !b.has(loadedInputs) && dwords <= 32 && len(values) > 0 {

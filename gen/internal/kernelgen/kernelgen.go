@@ -82,6 +82,7 @@ const (
 	flatPointers
 	atomics
 	calls
+	scalarArguments
 	loops
 	gotos
 )
@@ -92,8 +93,8 @@ var odds = [...]struct {
 	percent int
 }{
 	{kernel, 25}, {groups, 10}, {preloads, 15}, {resources, 10}, {oddWidths, 22}, {vectors, 30}, {bfloats, 12}, {modifiers, 45},
-	{poison, 20}, {inexact, 6}, {attributes, 15}, {nearMisses, 40}, {targetIntrinsics, 25}, {crossLane, 10}, {loadedInputs, 8},
-	{unaligned, 20}, {volatiles, 15}, {flatPointers, 20}, {atomics, 25}, {calls, 3}, {loops, 60}, {gotos, 40},
+	{poison, 20}, {inexact, 6}, {attributes, 10}, {nearMisses, 40}, {targetIntrinsics, 25}, {crossLane, 10}, {loadedInputs, 8},
+	{unaligned, 20}, {volatiles, 15}, {flatPointers, 20}, {atomics, 25}, {calls, 3}, {scalarArguments, 10}, {loops, 60}, {gotos, 40},
 }
 
 // unit is what the functions of one case share.

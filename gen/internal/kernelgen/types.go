@@ -29,6 +29,7 @@ func (t typ) isBool() bool  { return t.bits == 1 }
 func (t typ) lanes() int    { return max(t.n, 1) }
 func (t typ) width() int    { return t.lanes() * t.bits }
 func (t typ) bytes() int    { return (t.width() + 7) / 8 }
+func (t typ) dwords() int   { return t.lanes() * ((t.bits + 31) / 32) }
 func (t typ) scalar() typ   { return t.times(0) }
 
 // times returns the vector of n of t's elements.

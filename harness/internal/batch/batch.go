@@ -104,7 +104,11 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		texts[i] = b.cases[i].Text
 	}
 	text := Join(texts)
-	built, err := b.Tools.Compile(ctx, b.Build, text)
+	build := b.Build
+	if len(members) > 2 { // llc then names each function whose frame it has laid out.
+		build.Flags = append(slices.Clone(build.Flags), "-pass-remarks-analysis=prologepilog")
+	}
+	built, err := b.Tools.Compile(ctx, build, text)
 	if err != nil {
 		return err
 	}
@@ -118,14 +122,18 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	}
 	guilty := members[0]
 	if len(members) > 1 {
-		guilty = named(built.Log)
+		guilty = named(aside.ReplaceAllString(built.Log, ""))
 	}
 	at := slices.Index(members, guilty)
+	if last := slices.Index(members, lastLaidOut(built.Log)); at < 0 && last >= 0 && len(members) > 2 {
+		end := min(last+2, len(members)) // It stopped in that one, or in the next.
+		return b.solveApart(ctx, members[last:end], slices.Concat(members[:last], members[end:]))
+	}
 	if at < 0 {
 		return b.solveApart(ctx, members[:len(members)/2], members[len(members)/2:])
 	}
 	ruling := result.Ruling{Verdict: subject.VerdictOf(built.Status), Evidence: result.Evidence{Reason: steadyReason(built.Reason)}}
-	b.outcomes[guilty] = Outcome{Ruling: ruling, Message: withoutPrefixes(fallback.ReplaceAllString(built.Message, ""))}
+	b.outcomes[guilty] = Outcome{Ruling: ruling, Message: withoutPrefixes(built.Message)}
 	// Those before it are likely to compile. Many of them are not put at risk again.
 	if at >= worthAProcess {
 		return b.solveApart(ctx, members[:at], members[at+1:])

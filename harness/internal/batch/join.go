@@ -12,6 +12,7 @@ import (
 var (
 	prefix   = regexp.MustCompile(`\bcase(\d+)\.`)
 	fallback = regexp.MustCompile(`(?m)^warning: .*fallback path for (\S+)\n`)
+	aside    = regexp.MustCompile(`(?m)^(warning|remark): .*\n`)
 	// A node of SelectionDAG is printed with its address and its operands.
 	nodeDetail = regexp.MustCompile(`(0x[0-9a-f]+|\bt\d+): | (0x[0-9a-f]+|t\d+)\b.*|<unknown>:0:0: in function .*?\): `)
 )
@@ -65,12 +66,18 @@ func withoutPrefixes(text string) string {
 
 // named returns the first case that a name or llc's complaint mentions, or -1.
 func named(text string) int {
-	match := prefix.FindStringSubmatch(fallback.ReplaceAllString(text, ""))
+	match := prefix.FindStringSubmatch(text)
 	if match == nil {
 		return -1
 	}
 	i, _ := strconv.Atoi(match[1]) // Too many digits give no member.
 	return i
+}
+
+// lastLaidOut returns the case of llc's last remark, or -1.
+func lastLaidOut(log string) int {
+	line, _, _ := strings.Cut(log[max(strings.LastIndex(log, "remark: "), 0):], "\n")
+	return named(line)
 }
 
 // steadyReason leaves out of a complaint what differs from case to case.

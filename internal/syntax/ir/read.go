@@ -179,6 +179,9 @@ func (r *reader) skipDefinition() (name string) {
 		if r.tok.kind == eof {
 			r.expected("'{'")
 		}
+		if r.tok.kind == '!' && r.tok.text == "" { // The braces of a node are not the body's.
+			r.next()
+		}
 		r.skip()
 	}
 	r.skip()
