@@ -11,7 +11,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// KernelRunLength is how many consecutive cases for the back end are compiled in one way.
+// KernelRunLength is how many consecutive cases for the back end are compiled in one way, unless they are mutants.
 const KernelRunLength = 128
 
 // Backend is the name in Options.Only for all cases for the back end.
@@ -33,6 +33,7 @@ type Kernels struct {
 	release  int
 	levels   []string
 	families []kernelgen.Family
+	parents  []*kernelgen.Parent
 	cpus     choice.Urn[prog.CPU]
 }
 
@@ -61,6 +62,15 @@ func newKernels(source choice.Source, options Options) (*Kernels, error) {
 	k.families = slices.DeleteFunc(kernelgen.Families(), func(f kernelgen.Family) bool { return !slices.Contains(options.Only, f.Name) })
 	if len(k.families) == 0 {
 		k.families = kernelgen.Families()
+		for _, m := range options.Modules {
+			parent := kernelgen.NewParent(m)
+			if own := ownProcessor(parent); own == 0 || own&cmp.Or(options.CPUs, prog.AllCPUs) != 0 && k.release >= own.Since() {
+				k.parents = append(k.parents, parent)
+			}
+		}
+		if len(k.parents) == 0 && len(options.Modules) > 0 {
+			return k, fmt.Errorf("no case to generate: the corpus has no kernel for a processor that is chosen, and that LLVM %d has", k.release)
+		}
 	}
 	for cpu := range cmp.Or(options.CPUs, prog.AllCPUs).Each() {
 		if weight, listed := processorWeights[cpu.String()]; k.release >= cpu.Since() {
@@ -85,6 +95,10 @@ var processorWeights = map[string]int{
 
 // Case returns the case with that index, which depends on nothing else but the options.
 func (k *Kernels) Case(index uint64) Kernel {
+	if len(k.parents) > 0 {
+		k.random.Restart(k.seed, index)
+		return k.mutant(k.parents[index%uint64(len(k.parents))], runPosition(k.seed, index/uint64(len(k.parents))))
+	}
 	run := index / KernelRunLength
 	k.random.Restart(^k.seed, run)
 	c := k.setting(runPosition(k.seed, run))
@@ -122,9 +136,28 @@ func (k *Kernels) setting(position uint64) Kernel {
 	return c
 }
 
+func (k *Kernels) writtenFor(c Kernel) kernelgen.Setting {
+	return kernelgen.Setting{Target: prog.DefaultTarget(c.CPU).With(c.Features), Release: k.release, GlobalISel: strings.HasSuffix(c.Codegen, "-gisel")}
+}
+
 func (k *Kernels) write(c Kernel) Kernel {
-	setting := kernelgen.Setting{Target: prog.DefaultTarget(c.CPU).With(c.Features), Release: k.release, GlobalISel: strings.HasSuffix(c.Codegen, "-gisel")}
-	c.Text, c.Family = k.writer.Case(setting, k.families)
+	c.Text, c.Family = k.writer.Case(k.writtenFor(c), k.families)
+	return c
+}
+
+// ownProcessor returns the one that a function names, or 0.
+func ownProcessor(p *kernelgen.Parent) prog.CPU {
+	cpu, _ := prog.AllCPUs.Named(p.Func.Attributes["target-cpu"])
+	return cpu
+}
+
+// mutant keeps the processor and the features that the parent names, since llc would.
+func (k *Kernels) mutant(p *kernelgen.Parent, position uint64) Kernel {
+	c := k.setting(position)
+	if own, features := ownProcessor(p), p.Func.Attributes["target-features"]; own != 0 || features != "" {
+		c.CPU, c.Features = cmp.Or(own, c.CPU), features
+	}
+	c.Text, c.Family = k.writer.Mutant(k.writtenFor(c), p), corpusFamily
 	return c
 }
 

@@ -18,8 +18,14 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// kernelWork is how many instructions a wave runs for one case. Each serves up to 64 inputs.
-const kernelWork = 3000
+// workFor returns how many instructions a wave runs for a case; each serves up to 64 inputs. One that is compiled alone
+// is a user's, and has cost far more than that already.
+func workFor(text string) int {
+	if batch.CanJoin(text) {
+		return 1600
+	}
+	return 24000
+}
 
 // kernelWorker runs a campaign's cases for the back end.
 type kernelWorker struct {
@@ -52,7 +58,7 @@ func (c *Campaign) KernelFile(release, n int) ([]byte, error) {
 	setting, texts := settingOf(g.Case(uint64(c.First))), map[int]string{}
 	for index := c.First; len(texts) < n; index++ {
 		switch k := g.Case(uint64(index)); {
-		case !slices.Equal(settingOf(k).Build.LLCArgs(), setting.Build.LLCArgs()):
+		case !settingOf(k).Equal(setting):
 			index += gen.KernelRunLength - 1 - index%gen.KernelRunLength
 		case n > 1 && !batch.CanJoin(k.Text):
 			return nil, fmt.Errorf("case %d cannot share a file with others; print one at a time with -case", index)
@@ -110,16 +116,29 @@ func (w *kernelWorker) compile(ctx context.Context, sub subject.Subject, run spa
 		}
 		w.generators[sub.Release()] = g
 	}
-	var texts []batch.Case
 	for index := run.first; index < run.end; index++ {
 		k := g.Case(uint64(index))
 		cases = append(cases, sift.Failure{Index: index, Family: k.Family, Setting: settingOf(k), Text: k.Text})
-		texts = append(texts, batch.Case{Text: k.Text, Work: kernelWork})
 	}
-	runner := w.runner(compilerOf(sub))
+	for rest := cases; len(rest) > 0 && err == nil; {
+		alike := 1
+		for alike < len(rest) && rest[alike].Equal(rest[0].Setting) {
+			alike++
+		}
+		err, rest = w.compileAlike(ctx, w.runner(compilerOf(sub)), rest[:alike]), rest[alike:]
+	}
+	return cases, err
+}
+
+// compileAlike fills in the outcomes of cases that have one setting.
+func (w *kernelWorker) compileAlike(ctx context.Context, runner batch.Runner, cases []sift.Failure) error {
+	texts := make([]batch.Case, len(cases))
+	for n, c := range cases {
+		texts[n] = batch.Case{Text: c.Text, Work: workFor(c.Text)}
+	}
 	outcomes, err := runner.Run(ctx, cases[0].Setting, texts)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for n, o := range outcomes {
 		c := &cases[n]
@@ -130,12 +149,12 @@ func (w *kernelWorker) compile(ctx context.Context, sub subject.Subject, run spa
 		if c.Setting = c.WithOtherSelector(); o.Verdict.Fails(w.Strict) {
 			again, err := runner.Run(ctx, c.Setting, texts[n:n+1])
 			if err != nil {
-				return nil, err
+				return err
 			}
 			c.Outcome = again[0]
 		}
 	}
-	return cases, nil
+	return nil
 }
 
 func tallyKernels(cases []sift.Failure) result.Subject {
@@ -199,7 +218,7 @@ func (w *kernelWorker) againstBaseline(ctx context.Context, i int, failures []si
 			if !fails || other.LLC == "" {
 				continue
 			}
-			outcomes, err := w.runner(other).Run(ctx, c.Setting, []batch.Case{{Text: c.Text, Work: kernelWork, Inputs: c.Outcome.Tried}})
+			outcomes, err := w.runner(other).Run(ctx, c.Setting, []batch.Case{{Text: c.Text, Work: workFor(c.Text), Inputs: c.Outcome.Tried}})
 			if err != nil {
 				return nil, nil, err
 			}

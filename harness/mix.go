@@ -30,21 +30,30 @@ func (c *Campaign) WantsOnlyKernels() bool {
 	return len(kernels) > 0 || len(c.Codegen) > 0 || len(c.Modules) > 0 && len(c.Corpus) == 0 || c.CPUs != 0 && c.CPUs&prog.FoldCPUs == 0
 }
 
+// MayHaveKernels reports whether the options allow cases for the back end beside single folds.
+func (c *Campaign) MayHaveKernels() bool {
+	_, named := gen.SplitOnly(c.Only)
+	return c.compiles() && (len(named) > 0 || len(c.Only) == 0 && len(c.Passes) == 0)
+}
+
+func (c *Campaign) compiles() bool {
+	return slices.ContainsFunc(c.LLVM, func(t *llvm.Toolchain) bool { return t.LLC != "" })
+}
+
 func (c *Campaign) mix() (mix, error) {
 	all := span{c.First, c.First + c.Cases}
 	if c.Cases == 0 {
 		all.end = endless
 	}
 	_, named := gen.SplitOnly(c.Only)
-	compiles := slices.ContainsFunc(c.LLVM, func(t *llvm.Toolchain) bool { return t.LLC != "" })
-	byDefault := mixesByDefault && compiles && len(c.Only) == 0 && len(c.Passes) == 0 && (len(c.Corpus) == 0 || len(c.Modules) > 0)
+	byDefault := c.MayHaveKernels() && (mixesByDefault && len(c.Corpus) == 0 || len(c.Modules) > 0)
 	switch only, asked := c.WantsOnlyKernels(), len(named) > 0 || len(c.Codegen) > 0; {
-	case only && len(c.Passes) == 0 && compiles:
+	case only && len(c.Passes) == 0 && c.compiles():
 		return mix{kernels: all}, nil
-	case (only || !asked && !byDefault) && c.CPUs&^prog.FoldCPUs != 0 && !asked:
+	case !asked && !byDefault && c.CPUs&^prog.FoldCPUs != 0:
 		return mix{}, fmt.Errorf("-mcpu %s: single folds are modelled on %s; the others take -only backend and an llc",
 			strings.Join(c.CPUs.Names(), ","), strings.Join(prog.FoldCPUs.Names(), ", "))
-	case (only || asked) && !compiles:
+	case (only || asked) && !c.compiles():
 		return mix{}, errors.New("cases for the back end need an llc, such as that of -llvm 22")
 	case only:
 		return mix{}, errors.New("-pass is for single folds, and does not go with cases for the back end")

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"math"
 	"math/rand/v2"
+	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +17,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/difftest/difftest/harness"
-	"github.com/difftest/difftest/internal/prog"
-	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -95,11 +95,21 @@ func (a *app) campaign(ctx context.Context, cmd *cli.Command) error {
 		out.showSeed(c.Seed)
 		out.showProgress(expectedCases(c))
 	}
+	collectLess(cmp.Or(c.Workers, runtime.GOMAXPROCS(0)))
 	report, err := c.Run(ctx)
 	if report != nil {
 		report.Settings = shape
 	}
 	return out.conclude(report, err)
+}
+
+// collectLess trades memory for time, unless the user has tuned the collector: a campaign keeps little and makes much.
+func collectLess(workers int) {
+	const leastLimit, limitPerWorker = 320 << 20, 160 << 20
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(max(leastLimit, int64(workers)*limitPerWorker))
+	}
 }
 
 // expectedCases returns how many cases the campaign will run, or -1 if that is not known.
@@ -141,7 +151,7 @@ func (a *app) selectCases(ctx context.Context, cmd *cli.Command) (harness.Campai
 		for _, dir := range dirs {
 			c.Args = append(c.Args, "-corpus", dir)
 		}
-		c.Corpus, shape["corpus"], err = a.readCorpus(ctx, dirs, config.Dialect)
+		shape["corpus"], err = a.readCorpus(ctx, dirs, &c)
 	}
 	return c, shape, err
 }
@@ -154,47 +164,4 @@ func parseShard(text string) (result.Shard, error) {
 		return result.Shard{}, fmt.Errorf("-shard %s: it must be I/N, with I from 1 to N, and N at most %d", text, maxShards)
 	}
 	return result.Shard{Index: i, Count: n}, nil
-}
-
-// readCorpus returns the valid functions in the folders, and a digest of their files. A test suite is full of files
-// and functions outside the model, so those are only counted.
-func (a *app) readCorpus(ctx context.Context, dirs []string, dialect int) ([]*prog.Func, string, error) {
-	var paths []string
-	for _, dir := range dirs {
-		more, err := sourcesIn(dir)
-		if err != nil {
-			return nil, "", fmt.Errorf("-corpus: %w", err)
-		}
-		paths = append(paths, more...)
-	}
-	var funcs []*prog.Func
-	var skipped, unread int
-	var firstErr error
-	digest := fnv.New64a()
-	for _, path := range paths {
-		if ctx.Err() != nil {
-			return nil, "", context.Cause(ctx)
-		}
-		file, err := a.parseFile(path, harness.Config{Dialect: dialect})
-		if err != nil {
-			unread, firstErr = unread+1, cmp.Or(firstErr, err)
-			continue
-		}
-		digest.Write(file.Text)
-		skipped += len(file.Entries)
-		for _, f := range file.Funcs() {
-			if verify.Func(f) == nil {
-				funcs, skipped = append(funcs, f.Clone()), skipped-1
-			}
-		}
-	}
-	summary := fmt.Sprintf("%d functions to mutate from %d files; %d more are invalid or outside the model", len(funcs), len(paths), skipped)
-	if unread > 0 {
-		summary += fmt.Sprintf("; %d files cannot be read, such as %v", unread, firstErr)
-	}
-	if len(funcs) == 0 {
-		return nil, "", errors.New("-corpus: " + summary)
-	}
-	a.warn("corpus: %s", summary)
-	return funcs, fmt.Sprintf("%x", digest.Sum64()), nil
 }

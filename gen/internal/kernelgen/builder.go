@@ -49,6 +49,9 @@ type builder struct {
 	// entry holds what must come first, and lines the present block.
 	entry, lines []string
 	names        int
+	prefix       string // of names
+	// borrowed is set in a function of the user's: the value that new inputs are made of.
+	borrowed value
 
 	// pool holds the values that dominate the present block.
 	pool []value
@@ -72,7 +75,7 @@ type param struct {
 
 func (b *builder) newName() string {
 	b.names++
-	return "%v" + strconv.Itoa(b.names)
+	return b.prefix + strconv.Itoa(b.names)
 }
 
 func (b *builder) line(format string, args ...any) {
@@ -198,6 +201,9 @@ func (b *builder) compute(t typ) value {
 
 // input returns a parameter, a loaded value, or one that says where the work-item is.
 func (b *builder) input(t typ) value {
+	if b.borrowed.text != "" {
+		return b.fromBorrowed(t)
+	}
 	if len(b.params) >= b.maxParams || b.inFlow && b.OneIn(2) {
 		if v, ok := b.earlier(t); ok {
 			return v
@@ -217,6 +223,10 @@ func (b *builder) input(t typ) value {
 const maxScalarDwords = 14
 
 func (b *builder) parameter(t typ, same bool) value {
+	if wide := t.passedAs(); wide != t && !b.kernel && !b.callee {
+		x := b.parameter(wide, same)
+		return b.emit(t, 0, "trunc %s to %s", x, t)
+	}
 	if same && !b.kernel && b.scalarDwords+t.dwords() > maxScalarDwords {
 		if same = false; !b.allows(divergent) {
 			return b.emit(t, 0, "freeze %s", b.constant(t))

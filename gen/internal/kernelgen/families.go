@@ -2,6 +2,7 @@ package kernelgen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/internal/prog"
@@ -38,6 +39,12 @@ func (b *builder) finish(values []value) {
 	}
 	// A result that does not fit the registers is not modelled.
 	if !b.kernel && !b.has(loadedInputs) && dwords <= 32 && len(values) > 0 {
+		values = slices.Clone(values)
+		for i, v := range values {
+			if wide := v.passedAs(); wide != v.typ {
+				values[i] = b.emit(wide, 0, "zext %s to %s", v, wide)
+			}
+		}
 		b.ret(values)
 		return
 	}

@@ -154,7 +154,7 @@ func (g *Generator) newUnit(s Setting) *unit {
 }
 
 func (u *unit) newBuilder(name string) *builder {
-	return &builder{unit: u, name: name, result: "void", maxParams: choice.Of(u.Dice, 3, 5, 8), places: places{inputs: map[bool]*region{}}}
+	return &builder{unit: u, name: name, prefix: "%v", result: "void", maxParams: choice.Of(u.Dice, 3, 5, 8), places: places{inputs: map[bool]*region{}}}
 }
 
 // Case returns a module that defines Entry, and the family that it belongs to. Each declaration has a line of its own.

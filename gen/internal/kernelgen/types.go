@@ -41,6 +41,15 @@ func (t typ) of(element typ) typ { return element.times(t.n) }
 // asInt returns the integer type with t's shape and width.
 func (t typ) asInt() typ { return t.of(integer(t.bits)) }
 
+// passedAs returns the type in which a case takes or returns a value. The selectors have no common way to pass a vector
+// whose elements end within a second dword or a later one, so only calls within a module do that.
+func (t typ) passedAs() typ {
+	if t.n > 0 && t.bits > 32 {
+		t.bits = module.AlignUp(t.bits, 32)
+	}
+	return t
+}
+
 // fillsBytes reports whether any bytes in memory are a value of the type.
 func (t typ) fillsBytes() bool { return t.bits%8 == 0 && t.bits&(t.bits-1) == 0 }
 

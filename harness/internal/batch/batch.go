@@ -25,6 +25,11 @@ type Setting struct {
 	Target prog.Target
 }
 
+// Equal reports whether llc gets the same arguments under both.
+func (s Setting) Equal(other Setting) bool {
+	return slices.Equal(s.Build.LLCArgs(), other.Build.LLCArgs())
+}
+
 // IsGlobalISel reports which of the two selectors is used.
 func (s Setting) IsGlobalISel() bool { return strings.HasSuffix(s.Build.Codegen, "-gisel") }
 

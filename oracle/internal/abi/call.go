@@ -53,6 +53,14 @@ const (
 	stripedSince     = 21 // callee-saved SGPRs alternate with others
 )
 
+// hasRaggedVector finds a type such as <2 x i40>. SelectionDAG passes one dword of each element, and GlobalISel all.
+func hasRaggedVector(t *module.Type) bool {
+	if t.Kind == module.Vector {
+		return t.Elem.Bits > 32 && t.Elem.Bits%32 != 0
+	}
+	return t.Elem != nil && hasRaggedVector(t.Elem) || slices.ContainsFunc(t.Fields, hasRaggedVector)
+}
+
 // NewConvention lays out a call as a release of LLVM does, or says why it cannot.
 func NewConvention(f *module.Func, target prog.Target, release int) (*Convention, error) {
 	if f.CallConv != "" && f.CallConv != "fastcc" && f.CallConv != "coldcc" {
@@ -66,6 +74,9 @@ func NewConvention(f *module.Func, target prog.Target, release int) (*Convention
 	for _, p := range append(slices.Clone(f.Params), f.Result) {
 		if p.ByVal != nil || p.ByRef != nil {
 			return nil, errors.New("an argument that is passed in memory is not modelled, except in calls within the module")
+		}
+		if hasRaggedVector(p.Type) {
+			return nil, errors.New("a vector whose elements end within a second or later dword has no settled calling convention")
 		}
 		if release < bfloatSince && slices.ContainsFunc(p.Type.Parts, func(p module.Part) bool { return p.Scalar.Kind == module.BFloat }) {
 			return nil, errors.New("before LLVM 18, bfloat has no settled calling convention")

@@ -70,7 +70,7 @@ func (j *judge) goesOn(t *tally) bool {
 		return t.inputs < j.trial.Inputs
 	}
 	if work := j.trial.Work; work > 0 {
-		return t.inputs < mostInputs && (j.work < work || j.work < 4*work && (t.inputs < leastInputs/2 || t.agreeing() == 0))
+		return t.inputs < mostInputs && (j.work < work || t.inputs < 2 || j.work < 3*work && (t.inputs < leastInputs/2 || t.agreeing() == 0))
 	}
 	work := max(fullWork/max(j.trial.Sharing, 1), leastWork)
 	switch {
