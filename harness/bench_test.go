@@ -37,7 +37,7 @@ func BenchmarkFigures(b *testing.B) {
 		b.ReportMetric(0, "ns/op")
 		return done[args]
 	}
-	n, withLLVM := *benchCases, "-j 2 -llvm "+strconv.Itoa(tools.Major)
+	n, withLLVM := *benchCases, "-j 2 -only ir,mir -llvm "+strconv.Itoa(tools.Major)
 
 	b.Run("EngineAgainstPackedLLC", func(b *testing.B) {
 		reportRates(b, campaign(b, n, "-j 1").rate(), llcRate(b, tools, true))
@@ -47,6 +47,14 @@ func BenchmarkFigures(b *testing.B) {
 		b.ReportMetric(u.total-u.tools, "own-s")
 		b.ReportMetric(u.tools, "tools-s")
 		b.ReportMetric((u.total-u.tools)/u.tools, "own/tools")
+	})
+	b.Run("BackEnd", func(b *testing.B) {
+		flags := "-j 2 -only backend -reduce=false -llvm " + strconv.Itoa(tools.Major)
+		u := campaign(b, n/25, flags)
+		b.ReportMetric(u.rate(), "cases/s")
+		b.ReportMetric((u.total-u.tools)/u.tools, "own/tools")
+		b.ReportMetric(u.peakMiB, "MiB")
+		b.ReportMetric(campaign(b, n/250, flags).peakMiB, "tenth-MiB")
 	})
 	b.Run("CampaignAgainstUnpackedLLC", func(b *testing.B) {
 		reportRates(b, campaign(b, n, withLLVM).rate(), llcRate(b, tools, false))
