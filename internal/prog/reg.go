@@ -26,6 +26,11 @@ const (
 	UnitExecZ           = 252
 	UnitAGPR            = 512
 	AllUnits            = 768
+
+	// The virtual registers of whole programs come after the physical ones.
+	UnitVirtualVector = AllUnits
+	UnitVirtualScalar = 0xa000
+	VirtualUnitsEnd   = 0xffff
 )
 
 // Reg is a run of physical register units. The zero value is no register.
@@ -44,7 +49,10 @@ func VGPR(n, count int) Reg { return Reg{uint16(UnitVGPR + n), uint8(count)} }
 func SCC() Reg { return Reg{UnitSCC, 1} }
 
 // IsVector reports whether r is made of VGPRs or of AGPRs.
-func (r Reg) IsVector() bool { return r.First >= UnitVGPR }
+func (r Reg) IsVector() bool { return r.First >= UnitVGPR && r.First < UnitVirtualScalar }
+
+// IsVirtual reports whether r stands for a virtual register of a whole program.
+func (r Reg) IsVirtual() bool { return r.First >= UnitVirtualVector }
 
 // End returns the unit after r's last.
 func (r Reg) End() int { return int(r.First) + int(r.Count) }

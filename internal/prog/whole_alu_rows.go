@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// The rows of this file occur in objects only. The disassembler has already said that the processor has the opcode, so
+// The rows of this file occur in whole programs only. The disassembler or llc has already said that the processor has the opcode, so
 // a row says no more than what it computes.
 
 func wholeALURows() []Info {
@@ -24,6 +24,8 @@ func laterIntegerRows() []Info {
 		vop3("V_CNDMASK_B16", "cndmask", "b16 = b16, b16, mask", HasMods),
 		vop3("V_BITOP3_B16", "bitop3", "b16 = b16, b16, b16, u8:k", HasOpSel),
 		vop3("V_BITOP3_B32", "bitop3", "b32 = b32, b32, b32, u8:k"),
+		vop3("V_ADD_U64", "ir.add", "u64 = u64, u64"),
+		vop3("V_SUB_U64", "ir.sub", "u64 = u64, u64"),
 		vop3("V_LSHL_ADD_U64", "lshl_add64", "u64 = u64, u32, u64"),
 		vop3("V_MAD_U32_U16", "mad16", "u32 = u16, u16, u32", HasClamp),
 		vop3("V_MAD_I32_I16", "mad16", "i32 = i16, i16, i32", HasClamp),

@@ -31,9 +31,17 @@ const (
 
 	Route  // Src[0] into Dst from other lanes, as Routing says
 	Matrix // an opaque function of Src into Dst
+
+	// The rest occur in MIR only.
+	Copy         // Moves, which all read before any writes
+	Undefine     // the Dst of each of Moves
+	FrameAddress // Src[0] bytes into the frame, into Dst. With a Src[1], they count from the arguments
+	Call         // as Jump; without Dst it takes the place of its caller. Effect stands for an unknown callee
+	Return       // to the caller, whose address is in Dst
+	Opaque       // Effect
 )
 
-// Inst is one instruction of final code.
+// Inst is one instruction of final code, or one step of an instruction of MIR.
 type Inst struct {
 	Kind    Kind
 	Address uint64
@@ -59,6 +67,29 @@ type Inst struct {
 	Src       []prog.Operand
 	Field     Field
 	Routing   Routing
+
+	// The rest is for MIR only.
+	Line int
+	// WholeWave runs it in all lanes, whatever EXEC holds.
+	WholeWave bool
+	// Undefined are the registers that it reads as `undef`.
+	Undefined []prog.Reg
+	Moves     []Move
+	Indexing  *Indexing
+	Effect    *Effect
+}
+
+// AddRead notes that the instruction reads a register, if it is a physical one.
+func (in *Inst) AddRead(reg prog.Reg, halves Halves) { in.Reads = appendUse(in.Reads, reg, halves) }
+
+// AddWrite is AddRead for a register that is written.
+func (in *Inst) AddWrite(reg prog.Reg, halves Halves) { in.Writes = appendUse(in.Writes, reg, halves) }
+
+func appendUse(uses []Use, reg prog.Reg, halves Halves) []Use {
+	if reg.Count == 0 || reg.IsVirtual() {
+		return uses
+	}
+	return append(uses, Use{reg, halves})
 }
 
 // ALU is an operation of prog's table. An immediate holds the bits that the hardware reads. A 16-bit operand is in the
@@ -71,6 +102,8 @@ type ALU struct {
 	Relative Indexed
 	// Lanes says from which lanes source 0 is read. It is nil for each lane's own.
 	Lanes *Routing
+	// Overwrites says that MIR declares the whole destination written, so that nothing may rely on a half that is kept.
+	Overwrites bool
 }
 
 // Indexed is a set of operands, numbered as s_set_gpr_idx_on does.
@@ -199,4 +232,8 @@ type Access struct {
 	Offsets    []int64
 	// Index is the register with a buffer's index.
 	Index prog.Reg
+
+	// MIR may say through which IR value the access goes, and that the memory never changes.
+	Pointer   string
+	Invariant bool
 }

@@ -1,4 +1,4 @@
-// Package code is the model of final code: an object that is loaded at fixed addresses, and its instructions.
+// Package code is the model of final code and of MIR: an object that is loaded at fixed addresses, and its instructions.
 package code
 
 import (
@@ -19,6 +19,8 @@ type Object struct {
 	Symbols  map[string]Symbol
 	// Insts are in the order of their addresses.
 	Insts []Inst
+	// MIR is nil for final code.
+	MIR *MIR
 }
 
 // Section is a range of memory. What lies past its Data is zero.
@@ -86,8 +88,11 @@ func (o *Object) Listing(names ...string) string {
 	return text.String()
 }
 
-// Where names an address as a function and an offset.
+// Where names an address as a function and an offset, or as a line of MIR.
 func (o *Object) Where(address uint64) string {
+	if i, found := o.Index(address); found && o.MIR != nil {
+		return fmt.Sprintf("line %d", o.Insts[i].Line)
+	}
 	best, found := "", false
 	for name, s := range o.Symbols {
 		nearest := o.Symbols[best].Address

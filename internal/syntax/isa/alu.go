@@ -75,7 +75,7 @@ func (d *decoder) compute(half int) {
 	}
 	if _, kind, relative := strings.Cut(name, "_movrel"); relative {
 		alu.Relative = map[string]code.Indexed{"s": code.IndexedSource, "d": code.IndexedResult, "sd": code.IndexedSource | code.IndexedResult}[kind[:strings.IndexByte(kind, '_')]]
-		d.reads(prog.Reg{First: prog.UnitM0, Count: 1}, both)
+		d.AddRead(prog.Reg{First: prog.UnitM0, Count: 1}, both)
 	}
 }
 
@@ -106,7 +106,7 @@ func (d *decoder) operation(name string, half int) *code.ALU {
 			o = d.fixedConstant(slot)
 		case slot.Number == prog.LaneMask && len(d.operands) == 0:
 			o = prog.Register(d.target.VCC())
-			d.reads(o.Reg, both)
+			d.AddRead(o.Reg, both)
 		default:
 			o = d.source(alu, i, fields, half)
 			fields++
@@ -182,7 +182,7 @@ func (d *decoder) result(alu *code.ALU, i int, slot prog.Slot) {
 	if reg.Count > 0 {
 		alu.Defs[i] = prog.Register(reg)
 	}
-	d.writes(reg, halves)
+	d.AddWrite(reg, halves)
 }
 
 func (d *decoder) fixedConstant(slot prog.Slot) prog.Operand {
@@ -229,7 +229,7 @@ func (d *decoder) source(alu *code.ALU, i, field, half int) prog.Operand {
 			halves = code.High
 		}
 	}
-	d.reads(reg, halves)
+	d.AddRead(reg, halves)
 	if !isRegister {
 		if info.Meaning == prog.MeansLdexp && slot.Bits == 16 { // the exponent gets the f16 pattern
 			slot.Number = prog.Floating

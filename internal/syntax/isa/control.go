@@ -1,7 +1,6 @@
 package isa
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,19 +24,33 @@ var conditions = map[string]code.Condition{
 	"s_cbranch_vccnz": code.IfVCCNZ, "s_cbranch_execz": code.IfExecZ, "s_cbranch_execnz": code.IfExecNZ,
 }
 
+// PlainKind returns the kind of an instruction whose operands do not matter, or Unknown.
+func PlainKind(mnemonic string) code.Kind {
+	if slices.Contains(withoutEffect, mnemonic) {
+		return code.Nothing
+	}
+	return simpleKinds[mnemonic]
+}
+
+// BranchCondition returns what a branch asks.
+func BranchCondition(mnemonic string) (condition code.Condition, branches bool) {
+	condition, branches = conditions[mnemonic]
+	return condition, branches
+}
+
 // control reads an instruction that steers the wave, and reports false for any other.
 func (d *decoder) control() bool {
 	immediate := int(uint16(d.word(0)))
 	condition, branches := conditions[d.mnemonic]
 	switch name := d.mnemonic; {
-	case slices.Contains(withoutEffect, name), d.Text == "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)":
+	case d.Text == "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)":
 		d.Kind = code.Nothing
-	case simpleKinds[name] != 0:
-		d.Kind = simpleKinds[name]
+	case PlainKind(name) != code.Unknown:
+		d.Kind = PlainKind(name)
 	case branches:
 		d.Kind, d.Condition, d.Target = code.Branch, condition, d.Address+4+4*uint64(int16(immediate))
 		if condition == code.IfVCCZ || condition == code.IfVCCNZ {
-			d.reads(d.target.VCC(), both)
+			d.AddRead(d.target.VCC(), both)
 		}
 	case strings.HasPrefix(name, "s_wait"):
 		d.wait(immediate)
@@ -64,12 +77,22 @@ func (d *decoder) control() bool {
 func (d *decoder) destination(dwords uint8) {
 	d.Dst = d.register()
 	require(d.Dst.Count == dwords && !d.Dst.IsVector())
-	d.writes(d.Dst, both)
+	d.AddWrite(d.Dst, both)
+}
+
+// FieldOf returns the bits of a hardware register that an instruction with this immediate names, if they are modelled.
+func FieldOf(mnemonic string, immediate int) (field code.Field, modelled bool) {
+	switch field = (code.Field{Register: immediate & 0x3f, Low: immediate >> 6 & 0x1f, Width: immediate>>11&0x1f + 1}); mnemonic {
+	case "s_round_mode":
+		field = code.Field{Register: code.RegMode, Width: 4}
+	case "s_denorm_mode":
+		field = code.Field{Register: code.RegMode, Low: 4, Width: 4}
+	}
+	return field, slices.Contains([]int{code.RegMode, code.RegMemBases, code.RegFlatScratchLo, code.RegFlatScratchHi}, field.Register)
 }
 
 func (d *decoder) hardwareRegister(immediate int) bool {
-	d.Kind, d.Field = code.SetReg, code.Field{Register: immediate & 0x3f, Low: immediate >> 6 & 0x1f, Width: immediate>>11 + 1}
-	switch d.mnemonic {
+	switch d.Kind = code.SetReg; d.mnemonic {
 	case "s_getreg_b32":
 		d.Kind = code.GetReg
 		d.destination(1)
@@ -78,14 +101,14 @@ func (d *decoder) hardwareRegister(immediate int) bool {
 		d.Src = []prog.Operand{d.scalar()}
 	case "s_setreg_imm32_b32":
 		d.Src = []prog.Operand{prog.Immediate(int64(d.lastWord()))}
-	case "s_round_mode":
-		d.Field, d.Src = code.Field{Register: code.RegMode, Width: 4}, []prog.Operand{prog.Immediate(int64(immediate))}
-	case "s_denorm_mode":
-		d.Field, d.Src = code.Field{Register: code.RegMode, Low: 4, Width: 4}, []prog.Operand{prog.Immediate(int64(immediate))}
+	case "s_round_mode", "s_denorm_mode":
+		d.Src = []prog.Operand{prog.Immediate(int64(immediate))}
 	default:
 		return false
 	}
-	require(slices.Contains([]int{code.RegMode, code.RegMemBases, code.RegFlatScratchLo, code.RegFlatScratchHi}, d.Field.Register))
+	var modelled bool
+	d.Field, modelled = FieldOf(d.mnemonic, immediate)
+	require(modelled)
 	return true
 }
 
@@ -95,25 +118,41 @@ var countersNamed = map[string][]code.Counter{
 	"idle": {code.Loads, code.Stores, code.LDSAccesses, code.ScalarLoads},
 }
 
-var namedCount = regexp.MustCompile(`(\w+)\((\d+)\)`)
-
-func (d *decoder) wait(immediate int) {
-	d.Kind, d.Limits = code.Wait, [...]int{code.NoLimit, code.NoLimit, code.NoLimit, code.NoLimit}
+// WaitLimits returns what a wait with this immediate asks for, if it is modelled.
+func WaitLimits(mnemonic string, immediate int, target prog.Target) (limits [code.Counters]int, modelled bool) {
+	limits = [...]int{code.NoLimit, code.NoLimit, code.NoLimit, code.NoLimit}
 	limit := func(name string, n int) {
 		for _, counter := range countersNamed[name] {
-			d.Limits[counter] = n
+			limits[counter] = n
 		}
 	}
-	switch names := strings.Split(d.mnemonic, "_")[2:]; len(names) {
+	names := strings.Split(mnemonic, "_")[2:]
+	switch len(names) {
 	case 0:
-		for _, match := range namedCount.FindAllStringSubmatch(d.Text, -1) {
-			limit(match[1], int(integer(match[2])))
+		vector, other, otherMost := immediate&0xf|immediate>>10&0x30, immediate>>8&0xf, 0xf
+		if target.Has(prog.True16) {
+			vector, other, otherMost = immediate>>10&0x3f, immediate>>4&0x3f, 0x3f
+		} else if target.Has(prog.Wave32) {
+			other, otherMost = immediate>>8&0x3f, 0x3f
+		}
+		if vector != 0x3f {
+			limit("vmcnt", vector)
+		}
+		if other != otherMost {
+			limit("lgkmcnt", other)
 		}
 	case 1:
-		require(countersNamed[names[0]] != nil && (len(d.operands) < 2 || d.operands[0] == "null"))
-		limit(names[0], immediate)
+		limit(names[0], immediate&0xffff)
 	default:
-		limit(names[0], immediate>>8)
+		limit(names[0], immediate>>8&0xff)
 		limit(names[1], immediate&0xff)
 	}
+	return limits, len(names) == 0 || countersNamed[names[0]] != nil
+}
+
+func (d *decoder) wait(immediate int) {
+	var modelled bool
+	d.Kind = code.Wait
+	d.Limits, modelled = WaitLimits(d.mnemonic, immediate, d.target)
+	require(modelled && (len(d.operands) < 2 || d.operands[0] == "null"))
 }

@@ -50,7 +50,7 @@ func (d *decoder) route() bool {
 		d.Src = append(d.Src, d.scalar())
 	}
 	if !d.ViaLDS {
-		d.writes(d.Dst, both)
+		d.AddWrite(d.Dst, both)
 	}
 	switch sources := len(d.Src); {
 	case d.Kind == code.Compute:

@@ -175,15 +175,3 @@ func (d *decoder) word(i int) uint32 {
 }
 
 func (d *decoder) lastWord() uint32 { return d.word(max(len(d.words)-1, 1)) }
-
-func (d *decoder) reads(reg prog.Reg, halves code.Halves) {
-	if reg.Count > 0 {
-		d.Reads = append(d.Reads, code.Use{Reg: reg, Halves: halves})
-	}
-}
-
-func (d *decoder) writes(reg prog.Reg, halves code.Halves) {
-	if reg.Count > 0 {
-		d.Writes = append(d.Writes, code.Use{Reg: reg, Halves: halves})
-	}
-}

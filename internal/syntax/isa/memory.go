@@ -14,45 +14,57 @@ var paths = map[string]code.Path{
 
 var (
 	transfer = regexp.MustCompile(`^(s|s_buffer|global|flat|scratch|buffer|ds)_(load|read|store|write)(2|_2addr)?(st64|_stride64)?` +
-		`(_d16(?:_hi)?)?_([us]?byte|[us]?short|dword(?:x\d+)?|[biu]\d+)(_d16(?:_hi)?)?$`)
+		`(_d16(?:_hi)?)?_([us]?byte|[us]?short|dword(?:x[1-9]\d?)?|[biu][1-9]\d{0,2})(_d16(?:_hi)?)?$`)
 	atomic = regexp.MustCompile(`^(?:(global|flat|buffer)_atomic|(ds))_(pk_add|cond_sub|sub_clamp|[a-z]+)(?:_num)?(?:_rtn)?(?:_(x2|bf16|[biuf]\d+))?$`)
 )
 
-// access reads a memory instruction, and reports false for any other.
-func (d *decoder) access() bool {
-	a := new(code.Access)
-	if m := transfer.FindStringSubmatch(d.mnemonic); m != nil {
+// AccessOf returns the access that a mnemonic names, without its operands, or nil. If it has two offsets, they count
+// in units of stride bytes; else that is 0.
+func AccessOf(mnemonic string) (a *code.Access, stride int64) {
+	a = new(code.Access)
+	if m := transfer.FindStringSubmatch(mnemonic); m != nil {
 		a.Path, a.Store = paths[m[1]], m[2] == "store" || m[2] == "write"
 		a.Bytes, a.Signed = sizeOf(m[6])
-		a.Half = map[string]code.Halves{"_d16": code.Low, "_d16_hi": code.High}[m[5]+m[7]]
-		if a.Offsets = []int64{d.number("offset")}; m[3] != "" {
-			stride := int64(a.Bytes)
-			if m[4] != "" {
+		if a.Half = map[string]code.Halves{"_d16": code.Low, "_d16_hi": code.High}[m[5]+m[7]]; m[3] != "" {
+			if stride = int64(a.Bytes); m[4] != "" {
 				stride *= 64
 			}
-			a.Offsets = []int64{d.number("offset0") * stride, d.number("offset1") * stride}
 		}
-	} else if m := atomic.FindStringSubmatch(d.mnemonic); m != nil && !strings.HasSuffix(m[3], "permute") && m[3] != "swizzle" {
-		a.Path, a.Offsets = paths[m[1]+m[2]], []int64{d.number("offset")}
-		readUpdate(a, m[3], m[4])
-	} else {
-		return d.cacheControl()
+		return a, stride
+	}
+	m := atomic.FindStringSubmatch(mnemonic)
+	if m == nil || !readUpdate(a, m[3], m[4]) {
+		return nil, 0
+	}
+	a.Path = paths[m[1]+m[2]]
+	return a, 0
+}
+
+// access reads a memory instruction, and reports false for any other.
+func (d *decoder) access() bool {
+	a, stride := AccessOf(d.mnemonic)
+	if a == nil {
+		if d.Access = CacheControl(d.mnemonic); d.Access != nil {
+			d.Kind = code.Memory
+		}
+		return d.Access != nil
+	}
+	if a.Offsets = []int64{d.number("offset")}; stride != 0 {
+		a.Offsets = []int64{d.number("offset0") * stride, d.number("offset1") * stride}
 	}
 	require(!d.has("gds") && !d.has("lds") && !d.has("tfe") && !d.has("addr64"))
-	d.Kind, d.Access, d.Vector = code.Memory, a, a.Path > code.ScalarBuffer
+	d.Access = a
 	d.accessOperands(a)
-	require(len(d.operands) == 0)
-	d.noteUses(a)
+	require(len(d.operands) == 0 && CompleteAccess(d.Inst))
 	return true
 }
 
-// gfx12's instructions for caches count as accesses, of no bytes.
-func (d *decoder) cacheControl() bool {
-	if d.mnemonic != "global_inv" && d.mnemonic != "global_wb" && d.mnemonic != "global_wbinv" {
-		return false
+// CacheControl returns the access, of no bytes, as which one of gfx12's instructions for caches counts, or nil.
+func CacheControl(mnemonic string) *code.Access {
+	if mnemonic != "global_inv" && mnemonic != "global_wb" && mnemonic != "global_wbinv" {
+		return nil
 	}
-	d.Kind, d.Access = code.Memory, &code.Access{Path: code.Global, Store: d.mnemonic != "global_inv"}
-	return true
+	return &code.Access{Path: code.Global, Store: mnemonic != "global_inv"}
 }
 
 func sizeOf(name string) (bytes int, signed bool) {
@@ -74,7 +86,7 @@ var otherUpdates = map[string]prog.Update{
 	"csub": "usub_sat", "sub_clamp": "usub_sat", "cond_sub": "usub_cond", "pk_add": "fadd",
 }
 
-func readUpdate(a *code.Access, name, typ string) {
+func readUpdate(a *code.Access, name, typ string) (known bool) {
 	switch a.Bytes = 4; {
 	case typ == "x2", strings.HasSuffix(typ, "64"):
 		a.Bytes = 8
@@ -82,13 +94,15 @@ func readUpdate(a *code.Access, name, typ string) {
 		a.Packed = typ
 	}
 	if isFloat := strings.HasPrefix(typ, "f"); name == "min" || name == "max" || isFloat && a.Packed == "" {
-		require(typ != "")
+		if typ == "" {
+			return false
+		}
 		name = strings.Replace(typ[:1], "i", "s", 1) + name
 	}
 	if a.Update = prog.UpdateNamed(name); a.Update == "" {
 		a.Update = otherUpdates[name]
 	}
-	require(a.Update != "")
+	return a.Update != ""
 }
 
 func (d *decoder) accessOperands(a *code.Access) {
@@ -130,6 +144,11 @@ func (d *decoder) accessOperands(a *code.Access) {
 			a.Base = d.register()
 		}
 	}
+	SplitSwap(a)
+}
+
+// SplitSwap parts the one register in which a compare and swap outside LDS takes both of its values.
+func SplitSwap(a *code.Access) {
 	if n := a.Data[0].Count / 2; a.Update == prog.CompareExchange {
 		a.Data = [2]prog.Reg{{First: a.Data[0].First, Count: n}, {First: a.Data[0].First + uint16(n), Count: n}}
 		a.Dst.Count = min(a.Dst.Count, n)
@@ -153,20 +172,24 @@ func (d *decoder) bufferOperands(a *code.Access, loads bool) {
 	}
 }
 
-// noteUses also makes sure that the registers are as large as the access, so that the machine can rely on it.
-func (d *decoder) noteUses(a *code.Access) {
-	dwords := (a.Bytes + 3) / 4
-	require(a.Dst.Count == 0 || int(a.Dst.Count) == dwords*len(a.Offsets) && a.Dst.IsVector() == d.Vector)
-	require(a.Path != code.Buffer && a.Path != code.ScalarBuffer || a.Base.Count == 4)
-	halves := both
+// CompleteAccess notes what a memory instruction reads. It reports whether the registers are as large as the access,
+// on which the machine relies.
+func CompleteAccess(in *code.Inst) bool {
+	a := in.Access
+	in.Kind, in.Vector = code.Memory, a.Path > code.ScalarBuffer
+	dwords, halves := (a.Bytes+3)/4, both
 	if a.Bytes <= 2 {
 		halves = max(a.Half, code.Low)
 	}
-	for _, data := range a.Data {
-		require(data.Count == 0 || int(data.Count) == dwords && data.IsVector())
-		d.reads(data, halves)
+	fits := (a.Dst.Count == 0 && (a.Store || a.Update != "") || int(a.Dst.Count) == dwords*len(a.Offsets) && a.Dst.IsVector() == in.Vector) &&
+		(a.Path != code.Buffer && a.Path != code.ScalarBuffer || a.Base.Count == 4) && !a.Base.IsVector() && !a.Scalar.Reg.IsVector()
+	for i, data := range a.Data {
+		needed := (a.Store || a.Update != "") && i < len(a.Offsets) || a.Update == prog.CompareExchange
+		fits = fits && (data.Count == 0 && !needed || int(data.Count) == dwords && data.IsVector())
+		in.AddRead(data, halves)
 	}
 	for _, reg := range [...]prog.Reg{a.Base, a.Lane, a.Index} {
-		d.reads(reg, both)
+		in.AddRead(reg, both)
 	}
+	return fits
 }

@@ -61,7 +61,7 @@ func asOperand(reg prog.Reg) prog.Operand {
 func (d *decoder) scalar() prog.Operand {
 	text := d.take()
 	if reg, ok := parseRegister(text); ok {
-		d.reads(reg, both)
+		d.AddRead(reg, both)
 		return asOperand(reg)
 	}
 	if strings.Contains(text, ".") {

@@ -24,6 +24,7 @@ type Descriptor struct {
 	SharesNoCache bool
 
 	resources2, properties, preload uint32
+	dimensions                      int
 }
 
 // ReadDescriptor reads the descriptor of a kernel.
@@ -41,7 +42,7 @@ func ReadDescriptor(o *code.Object, name string) (*Descriptor, error) {
 		Mode: resources1>>12&0xff | resources1>>21&1<<8 | resources1>>23&1<<9 | resources1>>26&1<<23,
 		Wave: 64, SGPRs: prog.SGPRs, resources2: word(52), properties: word(56) & 0xffff, preload: word(56) >> 16,
 	}
-	d.DynamicStack = d.properties>>11&1 != 0
+	d.DynamicStack, d.dimensions = d.properties>>11&1 != 0, min(int(d.resources2>>11&3)+1, 3)
 	granules, target := int(resources1&63)+1, o.Target
 	switch d.VGPRs, d.AGPRs = 4*granules, 4*granules; {
 	case target.Has(prog.UnifiedAGPRs):
@@ -72,6 +73,9 @@ func ScratchResource(address uint64) memory.Resource {
 	const swizzle, addsLane = 1 << 31, 1 << 23
 	return memory.Resource{uint32(address), uint32(address>>32) | swizzle, ^uint32(0), addsLane}
 }
+
+// IsScratch reports whether an address lies in the scratch memory of some wave.
+func IsScratch(address uint64) bool { return address-ScratchAddress < 64*ScratchPerWave }
 
 func pair(x uint64) []uint32 { return []uint32{uint32(x), uint32(x >> 32)} }
 
@@ -109,4 +113,4 @@ func (d *Descriptor) SGPRsOnEntry(l *Launch, arguments *memory.Image, target pro
 func (d *Descriptor) HasScratch() bool { return d.resources2&1 != 0 }
 
 // ItemDimensions returns how many of the work-item ids the kernel is given.
-func (d *Descriptor) ItemDimensions() int { return min(int(d.resources2>>11&3)+1, 3) }
+func (d *Descriptor) ItemDimensions() int { return d.dimensions }

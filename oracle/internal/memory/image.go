@@ -52,6 +52,9 @@ func (im *Image) page(number int) *imagePage {
 // Freeze keeps the image as it is. Call it before the second run on it.
 func (im *Image) Freeze() { im.frozen = true }
 
+// Frozen reports whether no more values are drawn.
+func (im *Image) Frozen() bool { return im.frozen || im.Draw == nil }
+
 // Get returns up to 8 bytes.
 func (im *Image) Get(offset, size int) (bits uint64) {
 	for i := range size {

@@ -20,13 +20,13 @@ func (w *wave) formOf(alu *code.ALU) *meaning.Form {
 		return c.Form
 	}
 	key := meaning.Key{
-		Op: alu.Op, Flags: alu.Flags, Target: w.target, Mode: prog.ModeOf(w.mode, w.target.CPU), Hardware: w.Hardware,
+		Op: alu.Op, Flags: alu.Flags & (prog.Clamp | prog.DeadSCC), Target: w.target, Mode: prog.ModeOf(w.mode, w.target.CPU), Hardware: w.Hardware,
 		Enc: alu.Enc, Omod: alu.Omod, DstSel: alu.DstSel, DstUnused: alu.DstUnused,
 	}
 	for i, o := range alu.Args {
 		key.Mods[i], key.Sels[i] = o.Mods, o.Sel
 	}
-	if alu.Info().Is(prog.WritesSCC) && w.sccIsDead() {
+	if alu.Info().Is(prog.WritesSCC) && w.routine == nil && w.sccIsDead() {
 		key.Flags |= prog.DeadSCC
 	}
 	c := &cachedForm{w.forms.Get(key), w.mode, w.Hardware}
@@ -77,11 +77,16 @@ func (w *wave) compute(in *code.Inst) {
 
 // moved returns a register as indexing by M0 moves it. The hardware reads register 0 in place of one out of range.
 func (w *wave) moved(alu *code.ALU, reg prog.Reg, operand code.Indexed) (moved prog.Reg, inRange bool) {
+	if alu.Relative|w.indexed == 0 {
+		return reg, true
+	}
 	by, first, end := w.scalars[prog.UnitM0], 0, prog.SGPRs
 	if reg.IsVector() {
 		first, end = prog.UnitVGPR, prog.UnitAGPR
 	}
 	switch {
+	case reg.IsVirtual():
+		return reg, true
 	case alu.Relative&operand != 0:
 	case w.indexed&operand != 0 && reg.IsVector():
 		by &= 0xff
@@ -136,7 +141,7 @@ func (w *wave) evaluate(alu *code.ALU) (form *meaning.Form, lanes uint64) {
 	for i := range alu.Args {
 		o, column := alu.Args[i], form.Set(form.Sources[i])
 		o.Reg, _ = w.moved(alu, o.Reg, code.IndexedSource<<i)
-		if w.read(column, &o, form.Sources[i].Width()); i == 0 && alu.Lanes != nil {
+		if w.read(column, &o, form.Sources[i].Width()); alu.Lanes != nil && i == w.routedSource(alu) {
 			lanes = w.gather(column, *alu.Lanes)
 		}
 	}
@@ -150,6 +155,13 @@ func (w *wave) evaluate(alu *code.ALU) (form *meaning.Form, lanes uint64) {
 		w.doubt(form.Value(form.Doubt).Ballot()&lanes, form.DoubtReason)
 	}
 	return form, lanes
+}
+
+// routedSource returns the source on which DPP acts. The hardware swaps the sources of a reversed integer opcode first,
+// except that gfx11 no longer does for shifts. The manuals do not say so; LLVM's pull request 216835 has the measurements.
+func (w *wave) routedSource(alu *code.ALU) int {
+	info := alu.Info()
+	return int(bit(info.Is(prog.Reversed) && (info.Meaning == "sub" || !w.target.Has(prog.True16))))
 }
 
 func (w *wave) commit(alu *code.ALU, form *meaning.Form, result *term.Column, lanes uint64) {
@@ -188,21 +200,22 @@ func (w *wave) gatherBy(column *term.Column, table *route.Table) uint64 {
 	return lanes
 }
 
-func (w *wave) route(in *code.Inst) {
+// route moves the values of a register file across lanes.
+func (w *wave) route(in *code.Inst, file *registers) {
 	var column term.Column
-	w.read(&column, &in.Src[0], 32)
 	routing := in.Routing
 	if routing.Kind == code.Push {
+		w.read(&column, &in.Src[0], 32)
 		table := route.Push(&column, routing.Control, w.exec(), w.target)
-		w.read(&column, &in.Src[1], 32)
-		w.write(in.Dst, &column, w.gatherBy(&column, &table))
+		file.read(&column, &in.Src[1], 32)
+		file.write(in.Dst, &column, w.gatherBy(&column, &table))
 		return
 	}
-	if len(in.Src) == 3 {
+	if file.read(&column, &in.Src[0], 32); len(in.Src) == 3 {
 		routing.Control = uint64(uint32(w.uniform(&in.Src[1]))) | w.uniform(&in.Src[2])<<32
 	}
 	if routing.Kind != code.PermLane64 || w.target.Wave == 64 {
-		w.write(in.Dst, &column, w.gather(&column, routing))
+		file.write(in.Dst, &column, w.gather(&column, routing))
 	}
 }
 

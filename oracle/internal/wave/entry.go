@@ -13,6 +13,8 @@ import (
 // returnAddress is where a function's caller is.
 const returnAddress = 0x4400_1234_5670
 
+const physicalVectors = prog.AllUnits - prog.UnitVGPR
+
 // entryState is what a function must give back.
 type entryState struct {
 	scalars [prog.UnitVGPR]uint32
@@ -25,29 +27,45 @@ func (r *run) newWave(number int, group [3]int, junk uint64) *wave {
 	w.reset(junk)
 	w.setScalar(prog.Reg{First: prog.UnitExec, Count: 2}, r.launch.Lanes(number))
 	w.scratchAddress = abi.ScratchAddress + uint64(number+1)*abi.ScratchPerWave
-	if r.descriptor == nil || r.target.Has(prog.ArchitectedScratch) {
+	if r.descriptor == nil || r.target.Has(prog.ArchitectedScratch) || r.routine != nil && !r.routine.Framed {
 		w.setScalar(flatScratch, w.scratchAddress)
 	}
 	if r.target.Has(prog.SplitCounters) {
 		w.scalars[prog.UnitTTMP+7], w.scalars[prog.UnitTTMP+9] = uint32(group[1]|group[2]<<16), uint32(group[0])
 		w.scalars[prog.UnitTTMP+8] = uint32(number << 25)
 	}
+	if r.Open != nil {
+		w.openWave()
+	}
 	if r.descriptor != nil {
 		w.enterKernel(group)
 	} else {
 		w.enterFunction(group)
+	}
+	if r.routine != nil {
+		w.enterMIR()
+	}
+	if r.descriptor == nil {
+		w.noteEntry()
 	}
 	return w
 }
 
 func (w *wave) enterKernel(group [3]int) {
 	d := w.descriptor
-	copy(w.scalars[:], d.SGPRsOnEntry(w.launch, w.arguments, w.target, group, w.number, w.scalars[:]))
+	if w.routine == nil {
+		copy(w.scalars[:], d.SGPRsOnEntry(w.launch, w.arguments, w.target, group, w.number, w.scalars[:]))
+	} else {
+		abi.FillInputs(w.scalars[:], w.routine, w.launch, w.arguments, group, w.number)
+	}
 	if w.mode, w.stackEnd = d.Mode, uint64(d.ScratchBytes); d.DynamicStack || w.GrewStack {
 		w.stackEnd = maxStack
 	}
 	if !d.HasScratch() {
 		w.stackEnd = 0
+	}
+	if d.ItemDimensions() == 0 {
+		return
 	}
 	if w.target.Has(prog.PackedItemIDs) {
 		w.packItemIDs(prog.UnitVGPR, d.ItemDimensions())
@@ -94,14 +112,17 @@ func (w *wave) enterFunction(group [3]int) {
 			w.pass(&dwords[k], launch.Args[i])
 		}
 	}
+}
+
+func (w *wave) noteEntry() {
 	w.onEntry = &entryState{w.scalars, map[int]vector{}, w.mode}
-	for i, used := range w.used {
+	for i, used := range w.used[:physicalVectors] {
 		if used {
 			w.onEntry.vectors[prog.UnitVGPR+i] = w.vectors[i]
 		}
 	}
 	// LLVM's callers leave it to the callee to wait. Code that starts without any wait is taken to follow another rule.
-	if w.in.Kind == code.Wait {
+	if w.in.Kind == code.Wait && !w.NoWaits && w.Open == nil {
 		w.callersLoads = [code.Counters]bool{code.Loads: true, code.LDSAccesses: true, code.ScalarLoads: true}
 	}
 }
@@ -111,6 +132,8 @@ func (w *wave) pass(d *abi.Dword, parts []term.Column) {
 	for lane := range term.EachLane(w.launch.Exec) {
 		var place *uint32
 		switch {
+		case d.Unit < 0 && w.Open != nil: // The stack holds arbitrary values already.
+			return
 		case d.Unit < 0:
 			place = &w.stackDword(abi.FunctionStack + uint64(d.Stack))[lane]
 		case d.Unit < prog.UnitVGPR:
@@ -139,7 +162,9 @@ func (w *wave) returned() {
 			}
 		}
 	}
-	w.checkNothingPending()
+	if w.checkNothingPending(); w.NoConvention || w.routine != nil && !w.routine.Framed {
+		return
+	}
 	if w.exec() != w.launch.Exec {
 		w.fail(BrokenCall, "EXEC is %#x on return, and was %#x", w.exec(), w.launch.Exec)
 	}
@@ -151,7 +176,7 @@ func (w *wave) returned() {
 			w.fail(BrokenCall, "s%d is not what it was on entry", unit)
 		}
 	}
-	for i, used := range w.used {
+	for i, used := range w.used[:physicalVectors] {
 		if used {
 			w.checkPreserved(prog.UnitVGPR + i)
 		}

@@ -82,8 +82,11 @@ func (w *wave) enqueue(a *code.Access, p pending, usedLDS, usedGlobal bool) {
 	}
 }
 
-func (w *wave) resource(reg prog.Reg) memory.Resource {
-	return memory.Resource(w.scalars[reg.First:][:4])
+func (w *wave) resource(reg prog.Reg) (r memory.Resource) {
+	for i := range r {
+		r[i] = *w.scalarUnit(int(reg.First) + i)
+	}
+	return r
 }
 
 // aim works out one lane's address.
@@ -97,7 +100,7 @@ func (w *wave) aim(a *code.Access, offset int64, lane int) spot {
 	case a.Path == code.LDS, a.Path == code.Flat && high == memory.SharedAperture: // the offset has no say in the aperture
 		return spot{area: inLDS, address: uint64(uint32(sum)), lane: lane}
 	case a.Path == code.Scratch, a.Path == code.Flat && high == memory.PrivateAperture:
-		if w.scalar(flatScratch) != w.scratchAddress {
+		if w.scalar(flatScratch) != w.scratchAddress && w.Open == nil {
 			w.fail(StrayAccess, "FLAT_SCRATCH does not hold the address of the wave's scratch memory")
 		}
 		return spot{area: inScratch, address: uint64(uint32(sum)), lane: lane}
@@ -105,13 +108,13 @@ func (w *wave) aim(a *code.Access, offset int64, lane int) spot {
 		return spot{area: inGlobal, address: sum, lane: lane}
 	}
 	resource, scalar := w.resource(a.Base), uint32(w.uniform(&a.Scalar))
-	if resource.IsSwizzled() {
+	if resource.IsSwizzled() && (w.Open == nil || abi.IsScratch(resource.Base())) {
 		// The scalar offset counts the bytes of all lanes. On a stack that grows upward it may still be negative.
 		wave := int64(resource.Base()-w.scratchAddress) + int64(int32(scalar))
 		return spot{area: inScratch, address: uint64(uint32(sum + uint64(wave/int64(w.target.Wave)))), lane: lane}
 	}
 	address, within := resource.Locate(uint32(w.inLane(a.Index, lane)), uint32(sum), scalar, min(a.Bytes, 4), w.target.Has(prog.Wave32))
-	if within == memory.Outside {
+	if within == memory.Outside && w.Open == nil {
 		return spot{area: nowhere, lane: lane}
 	}
 	return spot{area: inGlobal, address: address, lane: lane}
@@ -124,13 +127,15 @@ func (w *wave) claim(s *spot, a *code.Access, p *pending) {
 	if writes {
 		size = a.Bytes
 	}
-	switch s.area {
-	case nowhere:
+	switch {
+	case s.area == nowhere:
 		return
-	case inScratch:
+	case w.Open != nil:
+		w.locate(s, a)
+	case s.area == inScratch:
 		w.claimScratch(s, size)
 		return
-	case inLDS:
+	case s.area == inLDS:
 		if s.region = w.lds.Find(s.address, size); s.region == nil {
 			w.failIn(s.lane, w.beyondLimit(s.address), "LDS address %#x is beyond the group's LDS", s.address)
 		}
@@ -146,7 +151,7 @@ func (w *wave) claim(s *spot, a *code.Access, p *pending) {
 	if w.checkAgainstIR(at, a, s.lane); w.anyUnreleased {
 		w.checkReleased(at, a.Bytes, s.lane)
 	}
-	if writes && len(w.waves) > 1 && !w.WeakFences && (s.area == inLDS || w.descriptor.SharesNoCache) {
+	if writes && len(w.waves) > 1 && !w.WeakFences && !w.NoWaits && (s.area == inLDS || w.descriptor.SharesNoCache) {
 		for i := range a.Bytes {
 			p.stored = append(p.stored, location{at.region, at.offset + i})
 		}
@@ -272,18 +277,28 @@ func (w *wave) update(a *code.Access, s spot) {
 	}
 }
 
-// scalarLoad reads through the scalar cache, which vector stores do not update.
-func (w *wave) scalarLoad(a *code.Access) {
-	size, offset := min(a.Bytes, 4), uint64(a.Offsets[0])+uint64(uint32(w.uniform(&a.Scalar)))
-	base, limit := w.scalar(a.Base), ^uint64(0)
+// aimScalar returns where a scalar load starts, how far that is from its base, and the limit on that distance.
+func (w *wave) aimScalar(a *code.Access) (s spot, offset, limit uint64) {
+	offset, limit = uint64(a.Offsets[0])+uint64(uint32(w.uniform(&a.Scalar))), ^uint64(0)
+	base := w.scalar(a.Base)
 	if a.Path == code.ScalarBuffer {
 		resource := w.resource(a.Base)
-		if base, offset = resource.Base(), uint64(uint32(offset)); resource[1]>>16&0x3fff == 0 {
+		if base, offset = resource.Base(), uint64(uint32(offset)); resource[1]>>16&0x3fff == 0 && w.Open == nil {
 			limit = uint64(resource[2])
 		}
 	}
-	address := (base + offset) &^ uint64(size-1)
-	region := w.global.Find(address, 1)
+	if s.address = (base + offset) &^ uint64(min(a.Bytes, 4)-1); w.Open != nil {
+		w.locate(&s, a)
+	} else {
+		s.region = w.global.Find(s.address, 1)
+	}
+	return s, offset, limit
+}
+
+// scalarLoad reads through the scalar cache, which vector stores do not update.
+func (w *wave) scalarLoad(a *code.Access) {
+	s, offset, limit := w.aimScalar(a)
+	address, region, size := s.address, s.region, min(a.Bytes, 4)
 	switch {
 	case w.exec() == 0 || offset >= limit:
 	case region == nil:
@@ -296,7 +311,7 @@ func (w *wave) scalarLoad(a *code.Access) {
 		if region != nil && (a.Path == code.Scalar || offset+uint64(4*i) < limit) {
 			bits = w.cachedWord(region, region.Offset(address, 0)+4*i, size)
 		}
-		w.scalars[int(a.Dst.First)+i] = w.loaded(a, uint32(bits), 0)
+		*w.scalarUnit(int(a.Dst.First) + i) = w.loaded(a, uint32(bits), 0)
 	}
 	w.issue(code.ScalarLoads, pending{in: w.in, use: code.Use{Reg: a.Dst, Halves: code.Both}})
 }

@@ -1,4 +1,4 @@
-// Package wave runs final code: registers, EXEC, branches, memory and waits. Whatever the ABI leaves open holds junk.
+// Package wave runs final code and MIR: registers, EXEC, branches, memory and waits. Whatever the ABI leaves open holds junk.
 package wave
 
 import (
@@ -25,11 +25,14 @@ type Program struct {
 	// One of these two is set.
 	descriptor *abi.Descriptor
 	convention *abi.Convention
+	// routine is set for MIR. Between two sides of MIR, a function may then lack a convention.
+	routine *code.Routine
 	// writesLanes is set if the IR itself may write to a lane that is off.
 	writesLanes bool
 
 	images []memory.Image // by section
 	cached map[*code.ALU]*cachedForm
+	spare  []*vectorFile
 }
 
 // New finds the code of an IR function in an object that a release of LLVM made, or says why it cannot be run.
@@ -40,7 +43,15 @@ func New(o *code.Object, f *module.Func, release int, forms *meaning.Forms) (*Pr
 		return nil, errors.New("the object does not define it")
 	}
 	var err error
-	if f.IsKernel() {
+	if o.MIR != nil {
+		p.routine = o.MIR.Routines[address]
+	}
+	if f.IsKernel() && p.routine != nil {
+		p.descriptor, err = abi.DescriptorOfMIR(f, p.routine, o.Target)
+		if err != nil {
+			return nil, err
+		}
+	} else if f.IsKernel() {
 		if p.descriptor, err = abi.ReadDescriptor(o, f.Name); err != nil {
 			return nil, err
 		}
@@ -87,6 +98,10 @@ type Options struct {
 	GrewStack, WeakFences bool
 	// LastFirst has the waves of a group take their turns in reverse.
 	LastFirst bool
+	// NoWaits is for MIR that is yet to get its waits, and NoConvention for MIR that is not held to the calling convention.
+	NoWaits, NoConvention bool
+	// Open is set if there is no IR to say what the code may touch.
+	Open *Open
 }
 
 // FaultKind is a way for final code to be wrong other than by its results.
@@ -129,6 +144,9 @@ type Result struct {
 	// Stale names a scalar load that missed a vector store.
 	Stale string
 	Work  int
+	// Opaque is an instruction that ran on stand-ins for its arithmetic.
+	Opaque *code.Inst
+	Trace
 }
 
 // run is one launch under way.
@@ -145,6 +163,7 @@ type run struct {
 	waves       []*wave
 	// anyUnreleased is set once a wave has come to a barrier with a store under way.
 	anyUnreleased bool
+	openMemory
 }
 
 // Run runs the program on one input. It gives up early when ctx ends.
@@ -152,7 +171,7 @@ func (p *Program) Run(ctx context.Context, launch *abi.Launch, options Options) 
 	r := &run{Program: p, Options: options, ctx: ctx, launch: launch, references: map[*memory.Region]int{}}
 	for i, s := range p.object.Sections {
 		region := &memory.Region{Buffer: memory.NewBuffer(&p.images[i], 0), Name: s.Name, Address: s.Address, Size: s.Size, ReadOnly: !s.Writable}
-		if r.Sections = append(r.Sections, region); s.Size > 0 {
+		if r.Sections = append(r.Sections, region); s.Size > 0 && (r.Open == nil || !s.Writable) {
 			r.global.Add(region)
 		}
 	}
@@ -169,6 +188,9 @@ func (p *Program) Run(ctx context.Context, launch *abi.Launch, options Options) 
 			r.arguments = b.Image
 		}
 	}
+	if r.Open != nil {
+		r.openGlobal()
+	}
 	for n, group := range launch.GroupIDs() {
 		if r.Fault == nil {
 			r.runGroup(n, group)
@@ -179,7 +201,9 @@ func (p *Program) Run(ctx context.Context, launch *abi.Launch, options Options) 
 
 func (r *run) runGroup(n int, group [3]int) {
 	r.lds, r.waves = memory.Space{}, r.waves[:0]
-	if r.descriptor != nil {
+	if r.Open != nil {
+		r.openLDS()
+	} else if r.descriptor != nil {
 		size := r.descriptor.LDSBytes + r.launch.DynamicLDS
 		for _, b := range r.launch.Buffers {
 			if b.Space == module.LDS {
@@ -189,7 +213,7 @@ func (r *run) runGroup(n int, group [3]int) {
 		r.lds.Add(&memory.Region{Buffer: memory.NewBuffer(nil, ^r.launch.Seed+uint64(n)), Name: "LDS", Size: uint64(size)})
 	}
 	for i := range r.launch.Buffers {
-		if r.launch.Buffers[i].Space == module.LDS && r.descriptor == nil {
+		if r.launch.Buffers[i].Space == module.LDS && r.descriptor == nil && r.Open == nil {
 			r.lds.Add(r.Buffers[i])
 		}
 	}

@@ -17,6 +17,8 @@ type stack struct {
 	stackStart, stackEnd uint64
 	private              memory.Space
 	dwords               []*vector // from stackStart on
+	// ownScratch takes the place of all that in an open run.
+	ownScratch *memory.Region
 }
 
 func (w *wave) claimScratch(s *spot, size int) {

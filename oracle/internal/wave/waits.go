@@ -39,7 +39,10 @@ type waits struct {
 const maxQueue = 256
 
 func (w *wave) issue(counter code.Counter, p pending) {
-	if w.in.Vector && w.exec() == 0 {
+	if w.NoWaits {
+		return
+	}
+	if w.in.Vector && w.exec() == 0 || p.use.Reg.IsVirtual() {
 		p.use = code.Use{}
 	}
 	// Loads of one queue land in order, except that gfx12 lets vector loads write their registers in any.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
+	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/memory"
 )
 
@@ -15,6 +16,14 @@ type wave struct {
 	waits
 	stack
 	number int
+	junk   uint64
+	// unknown, in a run that tracks them, holds the bits of each register that MIR leaves open.
+	unknown *registers
+	frames  []frame // of MIR
+	effects uint64  // how many have been seen
+	// seenUnknown holds the unknown bits of the operands of the present effect.
+	seenUnknown [][][term.Lanes]uint32
+	copied      []vector // room for the values of a copy
 
 	next  int // in the object's instructions
 	in    *code.Inst
@@ -60,13 +69,23 @@ func (w *wave) proceed() {
 		if w.steps > w.MaxSteps || w.steps%1024 == 0 && w.ctx.Err() != nil {
 			w.fail(Endless, "it is still running after %d instructions, far more than the IR took", w.MaxSteps)
 		}
+		if !w.in.WholeWave {
+			w.execute(w.in)
+			continue
+		}
+		exec := w.exec()
+		w.setScalar(w.target.Exec(), w.target.AllLanes())
 		w.execute(w.in)
+		w.setScalar(w.target.Exec(), exec)
 	}
 }
 
 func (w *wave) execute(in *code.Inst) {
-	if w.descriptor != nil {
+	if w.descriptor != nil && w.routine == nil {
 		w.checkAllotted(in)
+	}
+	if w.unknown != nil {
+		w.track(in)
 	}
 	if w.checkWaits(in); in.Doubt != "" {
 		w.doubt(w.exec(), in.Doubt)
@@ -80,8 +99,9 @@ func (w *wave) execute(in *code.Inst) {
 	case code.Wait:
 		w.wait(in.Limits)
 	case code.Route:
-		w.route(in)
+		w.route(in, &w.registers)
 	case code.Matrix:
+		w.Opaque = in
 		w.matrix(in)
 	case code.Branch:
 		if w.holds(in.Condition) {
@@ -93,7 +113,7 @@ func (w *wave) execute(in *code.Inst) {
 		}
 		w.setScalar(in.Dst, in.Address+uint64(in.Size))
 	case code.End:
-		if w.ended = true; w.descriptor == nil {
+		if w.ended = true; w.descriptor == nil && w.Open == nil {
 			w.fail(BrokenCall, "the function ends the wave")
 		}
 	case code.Trap:
@@ -113,6 +133,17 @@ func (w *wave) execute(in *code.Inst) {
 		w.indexed = 0
 	case code.RefreshScalarCache:
 		w.scalarCacheIsFresh = true
+	case code.Copy:
+		w.copy(in, &w.registers)
+	case code.Undefine:
+	case code.FrameAddress:
+		w.frameAddress(in)
+	case code.Call:
+		w.call(in)
+	case code.Return:
+		w.leave(in)
+	case code.Opaque:
+		w.effect(in)
 	default:
 		w.fail(Unmodelled, "it is not modelled")
 	}
@@ -135,7 +166,7 @@ func (w *wave) holds(c code.Condition) bool {
 }
 
 func (w *wave) jump(address uint64) {
-	if address == returnAddress && w.onEntry != nil {
+	if address == returnAddress && w.onEntry != nil && w.routine == nil {
 		w.returned()
 		return
 	}
