@@ -72,6 +72,8 @@ type Inst struct {
 	Line int
 	// WholeWave runs it in all lanes, whatever EXEC holds.
 	WholeWave bool
+	// Unreachable is set if no lane should come here.
+	Unreachable bool
 	// Undefined are the registers that it reads as `undef`.
 	Undefined []prog.Reg
 	Moves     []Move

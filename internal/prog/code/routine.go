@@ -14,6 +14,8 @@ type MIR struct {
 // Routine is a function of MIR.
 type Routine struct {
 	Name string
+	// Entry is set if it is launched, and not called.
+	Entry bool
 	// Mode is the MODE register on entry.
 	Mode uint32
 	// Inputs holds the registers that a kernel's launch fills, by their keys in argumentInfo.
@@ -35,7 +37,26 @@ type Routine struct {
 	ArgumentBytes, FrameBytes, FrameAlign int
 	// Variables are the objects of the frame that are not for spills.
 	Variables []Extent
+
+	// Results holds the registers that it writes, by their names.
+	Results map[string]Result
 }
+
+// Preloaded is the key of the registers that hold a kernel's first arguments.
+const Preloaded = "firstKernArgPreloadReg"
+
+// Result is a register that a function writes.
+type Result struct {
+	Place
+	// Unread is set if no later line reads it.
+	Unread bool
+}
+
+// The labels of the effects with which a function hands on its results.
+const (
+	AtEnd    = "the end"
+	AtReturn = "the return"
+)
 
 // Extent is a range of bytes.
 type Extent struct{ Offset, Size int }
@@ -65,6 +86,8 @@ type Effect struct {
 	Label string
 	// Seen is set if the operands are results of the program.
 	Seen bool
+	// Lanes is set if EXEC is a result too.
+	Lanes bool
 	// Exact is set if the instruction makes its results up. They otherwise stand for arithmetic that is not modelled.
 	Exact bool
 	Uses  []Place

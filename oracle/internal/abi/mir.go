@@ -12,15 +12,12 @@ import (
 
 // A kernel in MIR has no descriptor yet, and names the registers of its inputs itself.
 
-const (
-	preloadKey = "firstKernArgPreloadReg"
-	// mostLDS is what the largest processor has.
-	mostLDS = 160 << 10
-)
+// mostLDS is what the largest processor has.
+const mostLDS = 160 << 10
 
 // DescriptorOfMIR returns a descriptor that grants a kernel all that it could ask for.
 func DescriptorOfMIR(f *module.Func, r *code.Routine, target prog.Target) (*Descriptor, error) {
-	_, named := r.Inputs[preloadKey]
+	_, named := r.Inputs[code.Preloaded]
 	if !named && target.Has(prog.UnifiedAGPRs) && slices.ContainsFunc(f.Params, func(p module.Param) bool { return p.InReg }) {
 		return nil, errors.New("the MIR does not say where its preloaded arguments are")
 	}
@@ -44,8 +41,8 @@ func FillInputs(scalars []uint32, r *code.Routine, l *Launch, arguments *memory.
 		"workGroupIDX": {uint32(group[0])}, "workGroupIDY": {uint32(group[1])}, "workGroupIDZ": {uint32(group[2])},
 		"workGroupInfo": {uint32(l.Waves()) | uint32(wave)<<6},
 	}
-	for i := range int(r.Inputs[preloadKey].Count) {
-		values[preloadKey] = append(values[preloadKey], uint32(arguments.Get(4*i, 4)))
+	for i := range int(r.Inputs[code.Preloaded].Count) {
+		values[code.Preloaded] = append(values[code.Preloaded], uint32(arguments.Get(4*i, 4)))
 	}
 	for key, reg := range r.Inputs {
 		if reg.End() <= prog.SGPRs {
