@@ -9,6 +9,8 @@ type MIR struct {
 	// VectorNames and ScalarNames hold a number for each virtual unit that stands for its name. Two readings of a
 	// function give the same junk to the same name.
 	VectorNames, ScalarNames []uint64
+	// HasWaits is for whoever knows that si-insert-waitcnts has run to set.
+	HasWaits bool
 }
 
 // Routine is a function of MIR.

@@ -13,8 +13,8 @@ import (
 
 // spelling is an opcode's name, taken apart.
 type spelling struct {
-	name                                string
-	e32, e64, sdwa, dpp, pseudo, noMask bool
+	name                                  string
+	e32, e64, sdwa, dpp, isPseudo, noMask bool
 }
 
 func spellingOf(opcode string) (s spelling) {
@@ -30,7 +30,7 @@ func spellingOf(opcode string) (s spelling) {
 		case "dpp", "DPP":
 			s.dpp = true
 		case "PSEUDO":
-			s.pseudo = true
+			s.isPseudo = true
 		case "nosdst":
 			s.noMask = true
 		case "t16", "fake16", "opsel", "pseudo", "term", "gfx11", "gfx12", "IMM":
@@ -83,7 +83,7 @@ func (l *lowering) compute() {
 	}
 	l.emit(step)
 	for i := range in.implicit { // A pseudo may say that it leaves junk.
-		if o := &in.implicit[i]; o.def && s.pseudo && (o.is("scc") || o.is("vcc") || o.is("vcc_lo")) {
+		if o := &in.implicit[i]; o.def && s.isPseudo && (o.is("scc") || o.is("vcc") || o.is("vcc_lo")) {
 			l.undefine(l.location(o))
 		}
 	}
@@ -158,19 +158,18 @@ func (op *operation) readDPP() (old *operand) {
 
 // isImplicit reports whether a source is not among the explicit operands.
 func (op *operation) isImplicit(slot prog.Slot) bool {
-	return slot.Number == prog.LaneMask && (!op.e64 && op.info.Encs != prog.E64 || op.info.Meaning == "div_fmas")
+	return slot.Number == prog.LaneMask && (op.e32 || op.sdwa || op.dpp && !op.e64 || op.info.Meaning == "div_fmas")
 }
 
 func (op *operation) takesModifier(i int) bool {
 	slot := op.info.Sources[i]
-	const bareMask = 3 // operands of a class test that has no modifier for its mask
 	switch {
 	case slot.Number == prog.LaneMask || slot.Role == prog.Constant:
 		return false
 	case slot.Role == prog.Tied:
 		return op.e64 && i < 3 || op.info.Unit == prog.Packed && i < 3
 	}
-	return op.info.Meaning != "class" || i == 0 || op.sdwa || len(op.args) > bareMask-2
+	return op.info.Meaning != "class" || len(op.args) > 1 // Its mask may have none.
 }
 
 func (op *operation) hasModifiers() bool {
@@ -361,7 +360,7 @@ func (op *operation) encodeImmediates() {
 	for i, slot := range op.info.Sources {
 		arg := &op.alu.Args[i]
 		switch {
-		case arg.Kind != prog.Imm || op.pseudo:
+		case arg.Kind != prog.Imm || op.isPseudo:
 		case slot.Packed && slot.Dwords(op.Target) == 2:
 			if !prog.IsInlineInt(int64(arg.Imm)) {
 				arg.Imm = uint64(uint32(arg.Imm))

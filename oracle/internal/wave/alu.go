@@ -51,7 +51,7 @@ func (w *wave) sccIsDead() bool {
 
 func (w *wave) compute(in *code.Inst) {
 	first := &in.ALU[0]
-	if first.Info().Unit == prog.SALU {
+	if first.Info().Unit == prog.SALU && !first.Defs[0].Reg.IsVector() { // Early MIR may run one in each lane.
 		w.computeScalar(first)
 		return
 	}

@@ -28,11 +28,11 @@ const maxDepth = 256
 // enterMIR completes the entry state of MIR.
 func (w *wave) enterMIR() {
 	r := w.routine
-	if !r.Framed {
-		start := uint32(abi.FunctionStack)
-		if w.descriptor != nil {
-			start = 0
-		}
+	start := uint32(abi.FunctionStack)
+	if w.descriptor != nil {
+		start = 0
+	}
+	if !r.Framed || w.Open != nil && !w.Open.Launched {
 		w.setScalar(r.StackPointer, uint64(start*w.stackScale()))
 		for _, reg := range r.Resources {
 			for i, x := range abi.ScratchResource(w.scratchAddress) {
@@ -43,8 +43,10 @@ func (w *wave) enterMIR() {
 	if w.Open != nil {
 		w.enterOpen()
 	}
-	w.push(frame{routine: r})
-	w.Frame = w.frames[0].base
+	if w.push(frame{routine: r}); !r.Framed {
+		start = w.frames[0].arguments
+	}
+	w.Frame = start
 }
 
 // stackScale is what the stack pointer counts for each byte of a lane.

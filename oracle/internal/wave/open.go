@@ -22,6 +22,8 @@ type Open struct {
 	Scalar *module.Type
 	// Shift moves the stack, as far as that is ours to place.
 	Shift uint32
+	// Watched are the registers that the trace shows as each wave ends.
+	Watched []code.Place
 	// Tracks has the run follow which bits MIR leaves open. Racy holds the bytes that an earlier such run found.
 	Tracks bool
 	Racy   map[Byte]bool
@@ -33,8 +35,8 @@ type Byte struct{ Region, Offset int }
 // Trace is what an open run did.
 type Trace struct {
 	// Regions is all writable memory. Its order depends on the launch alone.
-	Regions []*memory.Region
-	Events  []Event
+	Regions         []*memory.Region
+	Events, Watched []Event
 	// Frame is the private address of the outermost frame.
 	Frame uint32
 	// Unknown and Racy are set by a run that tracks.
@@ -45,6 +47,7 @@ type Trace struct {
 // Event is an instruction whose operands are results of the program.
 type Event struct {
 	Inst *code.Inst
+	Wave int
 	Exec uint64
 	// Values holds each unit of each operand. Unknown is beside it in a run that tracks.
 	Values, Unknown [][][term.Lanes]uint32
@@ -137,11 +140,11 @@ func (w *wave) locate(s *spot, a *code.Access) {
 }
 
 // effect runs an instruction of which only the operands are known. Its results depend on nothing else, and on how many
-// have been seen before it.
+// of its kind have been seen before it.
 func (w *wave) effect(in *code.Inst) {
 	e, lanes := in.Effect, w.exec()
 	if w.Open == nil {
-		if !e.Exact || len(e.Defs) > 0 {
+		if !e.Exact || len(e.Defs) > 0 && e.Label != code.AtEnd && e.Label != code.AtReturn {
 			w.fail(Unmodelled, "it is not modelled")
 		}
 		return
@@ -150,9 +153,12 @@ func (w *wave) effect(in *code.Inst) {
 	_, _ = label.Write([]byte(e.Label)) // It cannot fail.
 	seed := label.Sum64() + w.launch.Seed
 	if e.Seen && lanes != 0 {
-		w.effects++
-		seed += w.effects
-		w.Events = append(w.Events, Event{Inst: in, Exec: lanes, Values: w.operands(e), Unknown: w.seenUnknown})
+		if w.effects == nil {
+			w.effects = map[string]uint64{}
+		}
+		w.effects[e.Label]++
+		seed += w.effects[e.Label]
+		w.Events = append(w.Events, Event{Inst: in, Wave: w.number, Exec: lanes, Values: w.operands(e), Unknown: w.seenUnknown})
 	}
 	var seeds [term.Lanes]uint64
 	if !e.Exact {
@@ -187,4 +193,14 @@ func (r *registers) operands(e *code.Effect) (values [][][term.Lanes]uint32) {
 		values = append(values, units)
 	}
 	return values
+}
+
+// watch notes the registers that are watched.
+func (w *wave) watch() {
+	e := &code.Effect{Uses: w.Open.Watched}
+	event := Event{Exec: w.exec(), Values: w.operands(e)}
+	if w.unknown != nil {
+		event.Unknown = w.unknown.operands(e)
+	}
+	w.Watched = append(w.Watched, event)
 }

@@ -169,6 +169,9 @@ type run struct {
 // Run runs the program on one input. It gives up early when ctx ends.
 func (p *Program) Run(ctx context.Context, launch *abi.Launch, options Options) *Result {
 	r := &run{Program: p, Options: options, ctx: ctx, launch: launch, references: map[*memory.Region]int{}}
+	if p.routine != nil && r.Open == nil {
+		r.NoWaits = r.NoWaits || !p.object.MIR.HasWaits
+	}
 	for i, s := range p.object.Sections {
 		region := &memory.Region{Buffer: memory.NewBuffer(&p.images[i], 0), Name: s.Name, Address: s.Address, Size: s.Size, ReadOnly: !s.Writable}
 		if r.Sections = append(r.Sections, region); s.Size > 0 && (r.Open == nil || !s.Writable) {
@@ -236,6 +239,9 @@ func (r *run) runGroup(n int, group [3]int) {
 	for _, w := range r.waves {
 		if !w.ended {
 			w.fail(Endless, "it waits at a barrier for good")
+		}
+		if r.Open != nil && len(r.Open.Watched) > 0 {
+			w.watch()
 		}
 		w.release()
 	}

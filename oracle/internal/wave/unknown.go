@@ -25,7 +25,14 @@ func (w *wave) startTracking() {
 	isLive := func(unit int) bool {
 		return slices.ContainsFunc(w.routine.LiveIns, prog.Reg{First: uint16(unit), Count: 1}.Overlaps)
 	}
-	unknown := w.newRegisters(func(unit int) vector { return filled(allBits * bit(!isLive(unit))) })
+	lanes := w.exec()
+	unknown := w.newRegisters(func(unit int) vector {
+		v := filled(allBits)
+		for lane := range term.EachLane(lanes * uint64(bit(isLive(unit)))) {
+			v[lane] = 0
+		}
+		return v
+	})
 	w.unknown = &unknown
 	for i := range unknown.virtualScalars {
 		unknown.virtualScalars[i] = allBits
@@ -43,6 +50,9 @@ func (w *wave) track(in *code.Inst) {
 	u, lanes := w.unknown, w.exec()
 	if u.exec() != 0 {
 		w.giveUp("EXEC is undefined")
+	}
+	if in.Unreachable && lanes != 0 {
+		w.giveUp("no lane should come here")
 	}
 	// `undef` speaks of one operand, and the register may be live all the same. But then nothing is lost by forgetting it.
 	for _, reg := range in.Undefined {
@@ -69,6 +79,8 @@ func (w *wave) track(in *code.Inst) {
 			}
 		}
 		w.route(in, u)
+	case code.Matrix:
+		u.fill(code.Place{Reg: in.Dst}, allBits, lanes)
 	case code.Branch:
 		w.trackBranch(in.Condition)
 	case code.Call, code.Opaque:
@@ -79,7 +91,7 @@ func (w *wave) track(in *code.Inst) {
 		w.seenUnknown = u.operands(in.Effect)
 		for _, p := range in.Effect.Defs {
 			if in.Kind == code.Opaque || w.object.MIR.Routines[w.uniform(&in.Src[0])] == nil {
-				u.fill(p, allBits*bit(lanes == 0), lanes)
+				u.fill(p, allBits*bit(lanes == 0 || !in.Effect.Exact), lanes)
 			}
 		}
 	case code.SetReg, code.IndexOn, code.Jump:

@@ -108,6 +108,9 @@ func (w *wave) trackAccess(a *code.Access) {
 				s = w.aim(a, offset, lane)
 				w.locate(&s, a)
 			}
+			if !w.Open.Launched && w.wraps(a, offset, lane) {
+				w.giveUp("its address wraps")
+			}
 			var old [prog.MaxDwords]uint32
 			spoilt := astray || w.unknownIn(a.Data[0], lane) || w.unknownIn(a.Data[1], lane) || a.Update.IsFloat()
 			for i := range dwords {
@@ -133,4 +136,19 @@ func (w *wave) trackAccess(a *code.Access) {
 			}
 		}
 	}
+}
+
+// wraps reports whether an access is so near the end of its addresses that a pass may take it to stay within them.
+func (w *wave) wraps(a *code.Access, offset int64, lane int) bool {
+	const margin = 1 << 17 // more than any offset in LDS
+	low := uint32(w.inLane(a.Lane, lane) + w.uniform(&a.Scalar))
+	switch a.Path {
+	case code.Scalar, code.Global, code.Flat:
+		address := w.scalar(a.Base) + w.inLane(a.Lane, lane) + uint64(offset)
+		return a.Path == code.Flat && address>>32 != w.inLane(a.Lane, lane)>>32 || (address+margin)%globalSize < margin
+	case code.Scratch:
+		low += uint32(w.scalar(a.Base))
+	default:
+	}
+	return int32(low) < 0
 }

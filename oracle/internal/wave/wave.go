@@ -19,8 +19,8 @@ type wave struct {
 	junk   uint64
 	// unknown, in a run that tracks them, holds the bits of each register that MIR leaves open.
 	unknown *registers
-	frames  []frame // of MIR
-	effects uint64  // how many have been seen
+	frames  []frame           // of MIR
+	effects map[string]uint64 // how many of each label have been seen
 	// seenUnknown holds the unknown bits of the operands of the present effect.
 	seenUnknown [][][term.Lanes]uint32
 	copied      []vector // room for the values of a copy

@@ -1,0 +1,217 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/harness/internal/backend"
+	"github.com/difftest/difftest/harness/internal/passes"
+	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
+	"github.com/difftest/difftest/internal/syntax/machine"
+	"github.com/difftest/difftest/internal/syntax/source"
+	"github.com/difftest/difftest/oracle"
+)
+
+// A function of MIR is judged fold by fold where that can be done, since such findings are reduced and can be proved.
+// The wave machine takes whatever is left.
+
+// machineFile is a file of MIR, and the ways to run passes on it.
+type machineFile struct {
+	name string
+	*machine.File
+	runs []syntax.MachineRun
+}
+
+// functionRun names one function under one pass and processor.
+type functionRun struct{ file, function, pass, cpu string }
+
+// machineRuns returns the distinct ways to run a file. The flags take the place of what its RUN lines say.
+func (c *Check) machineRuns(text []byte, file *machine.File) []syntax.MachineRun {
+	runs := syntax.MachineRuns(text)
+	if len(runs) == 0 {
+		cpu, features := syntax.TargetFlags(string(text))
+		runs = []syntax.MachineRun{{Build: syntax.Build{CPU: cpu, Features: features}, Pass: prog.FoldOperands}}
+	}
+	var varied []syntax.MachineRun
+	for _, run := range runs {
+		if run.Triple == "" && file.Module != nil {
+			run.Triple = file.Module.Triple
+		}
+		run.Features = strings.Trim(run.Features+","+c.Features, ",")
+		usual, _ := syntax.Run{Wave: prog.FeatureWave(run.Features)}.Target()
+		for _, cpu := range orOnly(c.CPUs.Names(), cmp.Or(run.CPU, source.TripleCPU(run.Triple), usual.CPU.String())) {
+			for _, pass := range orOnly(c.Passes, run.Pass) {
+				other := run
+				if other.CPU, other.Pass = cpu, pass; len(c.Passes) > 0 {
+					other.Stages = nil
+				}
+				if len(varied) < maxReadings && !slices.ContainsFunc(varied, func(r syntax.MachineRun) bool { return slices.Equal(r.Args(), other.Args()) }) {
+					varied = append(varied, other)
+				}
+			}
+		}
+	}
+	return varied
+}
+
+func orOnly(values []string, only string) []string {
+	if len(values) == 0 {
+		return []string{only}
+	}
+	return values
+}
+
+// readMachine reads a file for the wave machine. It returns nil unless llc can be given it.
+func (c *Check) readMachine(name string, text []byte) *machineFile {
+	file := passes.Read(text)
+	if len(file.Funcs) == 0 || slices.ContainsFunc(file.Funcs, func(f *machine.Func) bool { return f.Pasted || f.Malformed != nil }) {
+		return nil
+	}
+	return &machineFile{name, file, c.machineRuns(text, file)}
+}
+
+// foldsCanFollow reports whether single folds are judged as the run asks.
+func (c *Check) foldsCanFollow(run syntax.MachineRun) bool {
+	_, modelled := prog.FoldCPUs.Named(run.CPU)
+	return modelled && len(run.Stages) == 0 && c.Features == ""
+}
+
+// leftToMachine reports whether the wave machine will take a function of the file on which folds give up.
+func (s *ledger) leftToMachine(file string) bool {
+	return slices.ContainsFunc(s.machineFiles, func(m *machineFile) bool { return m.name == file })
+}
+
+// checkMachine runs every LLVM on what folds have left of the files of MIR.
+func (c *Check) checkMachine(ctx context.Context, s *ledger) error {
+	type job struct {
+		file *machineFile
+		run  syntax.MachineRun
+	}
+	var jobs []job
+	for _, file := range s.machineFiles {
+		for _, run := range file.runs {
+			jobs = append(jobs, job{file, run})
+		}
+	}
+	return c.each(ctx, len(jobs), func(ctx context.Context, n int) error {
+		outcomes, judge := make([][]backend.Outcome, len(s.subjects)), new(oracle.ProgramJudge)
+		for i, build := range c.builds() {
+			runner := &passes.Runner{Tools: build.Tools, Judge: judge, MachineRun: jobs[n].run}
+			var err error
+			if outcomes[i], err = s.runMachine(ctx, i, runner, jobs[n].file); err != nil {
+				return err
+			}
+		}
+		return s.bookAll(outcomes)
+	})
+}
+
+func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, file *machineFile) ([]backend.Outcome, error) {
+	var funcs []*machine.Func
+	var judged []passes.Outcome
+	for _, f := range file.Funcs {
+		switch target, err := runner.Target(file.File, f); {
+		case err != nil:
+			judged = append(judged, passes.Outcome{Ruling: result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: err.Error()}}, Func: f, Before: file.File})
+		case !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}]:
+			funcs = append(funcs, f)
+		}
+	}
+	ran, err := runner.Run(ctx, file.File, funcs)
+	if err != nil {
+		return nil, err
+	}
+	var outcomes []backend.Outcome
+	for _, o := range append(judged, ran...) {
+		outcome, err := describeMachine(ctx, runner, file.name, o)
+		if err != nil {
+			return nil, err
+		}
+		outcomes = append(outcomes, outcome)
+	}
+	return outcomes, nil
+}
+
+func describeMachine(ctx context.Context, runner *passes.Runner, file string, o passes.Outcome) (outcome backend.Outcome, err error) {
+	outcome.Function = result.Function{
+		Location: result.Location{File: file, Line: o.Func.Line, Function: o.Func.Name}, Verdict: o.Verdict, Pass: runner.Pass, CPU: runner.CPU,
+		Note: strings.Join(o.Notes, "; "),
+	}
+	if target, err := runner.Target(o.Before, o.Func); err == nil {
+		outcome.CPU = target.String()
+	}
+	if !o.Verdict.Judged() {
+		outcome.Reason = o.Reason
+	}
+	if needsTriage(o.Verdict) {
+		if outcome.Found, err = runner.Finding(ctx, o); err == nil {
+			outcome.Found.Location, outcome.Finding = outcome.Location, outcome.Found.ID
+		}
+	}
+	return outcome, err
+}
+
+// machinePair is two files of MIR, one made of the other elsewhere.
+type machinePair struct {
+	machineFile
+	after *machine.File
+}
+
+// readMachinePair returns nil unless both files are MIR that the wave machine's reader takes.
+func (c *Check) readMachinePair(before, after File) (*machinePair, error) {
+	var files [2]*machine.File
+	var texts [2][]byte
+	for i, file := range [...]File{before, after} {
+		read, err := syntax.ReadSource(file.Name, file.Data)
+		if err != nil || read.Lang != prog.MIR {
+			return nil, err
+		}
+		texts[i], files[i] = read.Text, machine.Read(read.Text)
+		if len(files[i].Funcs) == 0 || slices.ContainsFunc(files[i].Funcs, func(f *machine.Func) bool { return f.Malformed != nil }) {
+			return nil, nil
+		}
+	}
+	if a, b := files[0].Funcs, files[1].Funcs; len(a)+len(b) == 2 && (a[0].Unnamed || b[0].Unnamed) {
+		b[0].Name = a[0].Name
+	}
+	pair := &machinePair{machineFile{before.Name, files[0], c.machineRuns(texts[0], files[0])}, files[1]}
+	if len(syntax.MachineRuns(texts[0])) == 0 && len(c.Passes) == 0 {
+		for i := range pair.runs {
+			pair.runs[i].Pass = ""
+		}
+	}
+	return pair, nil
+}
+
+// compareMachine judges what folds have left of a pair.
+func (c *Check) compareMachine(ctx context.Context, s *ledger, pair *machinePair) error {
+	judge := new(oracle.ProgramJudge)
+	for _, run := range pair.runs {
+		runner := &passes.Runner{Release: c.dialect(), Judge: judge, MachineRun: run}
+		for _, f := range pair.Funcs {
+			target, _ := runner.Target(pair.File, f) // Compare says what is wrong with it.
+			key := functionRun{pair.name, f.Name, "", fmt.Sprint(target)}
+			if s.judgedFolds[0][key] || f.Unnamed && len(s.judgedFolds[0]) > 0 {
+				continue
+			}
+			s.judgedFolds[0][key] = true
+			o, err := runner.Compare(ctx, pair.File, f, pair.after)
+			if err != nil {
+				return err
+			}
+			outcome, err := describeMachine(ctx, runner, pair.name, o)
+			if err == nil {
+				err = s.book(0, outcome)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
