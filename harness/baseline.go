@@ -130,29 +130,42 @@ func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, erro
 
 // checkAgainstBaseline runs every LLVM, and last the baseline, on a unit of whole programs.
 func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backend.Pool, u backend.Unit) error {
-	type key struct{ function, pass, codegen string }
-	outcomes := make([]map[key]backend.Outcome, len(s.subjects))
-	last := len(s.subjects) - 1
+	outcomes := make([][]backend.Outcome, len(s.subjects))
 	for i, tools := range append(slices.Clone(c.LLVM), c.Baseline) {
-		outcomes[i] = map[key]backend.Outcome{}
 		runner := c.runner(s, i, tools, pool)
 		runner.Report = func(o backend.Outcome) error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			outcomes[i][key{o.Function.Function, o.Pass, o.Codegen}] = o
+			outcomes[i] = append(outcomes[i], o)
 			return nil
 		}
 		if err := runner.Run(ctx, u); err != nil {
 			return err
 		}
 	}
+	return s.bookAll(outcomes)
+}
+
+// bookAll adds each subject's outcomes on the same functions, and marks what the baseline has too.
+func (s *ledger) bookAll(bySubject [][]backend.Outcome) error {
+	type key struct{ function, pass, codegen string }
+	keyOf := func(o backend.Outcome) key { return key{o.Function.Function, o.Pass, o.Codegen} }
+	outcomes, last := make([]map[key]backend.Outcome, len(bySubject)), len(bySubject)-1
+	for i, list := range bySubject {
+		outcomes[i] = map[key]backend.Outcome{}
+		for _, o := range list {
+			outcomes[i][keyOf(o)] = o
+		}
+	}
 	for i := range outcomes {
-		for k, o := range outcomes[i] {
+		for _, o := range bySubject[i] {
+			k := keyOf(o)
 			unfixed := func(others map[key]backend.Outcome) bool {
 				other, ran := others[k]
 				return !ran || !other.Verdict.Judged() || other.Verdict.Fails(s.Strict)
 			}
 			switch fails := o.Verdict.Fails(s.Strict); {
+			case s.Baseline == nil:
 			case i == last && fails && !slices.ContainsFunc(outcomes[:last], unfixed):
 				markFixed(o.Found)
 			case i == last:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -51,14 +52,14 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 		return nil, err
 	}
 	s := c.newLedger(subjects, c.Reduce)
-	s.report.Warnings = slices.Compact(slices.Sorted(slices.Values(plan.warnings)))
+	s.report.Warnings, s.machineFiles = slices.Compact(slices.Sorted(slices.Values(plan.warnings))), plan.machineFiles
 	s.rerun = func(f *result.Finding) string {
 		return shellescape.QuoteCommand(slices.Concat([]string{"difftest", "check", f.File}, c.Args, f.SubjectArgs))
 	}
 	// Every file is read and every tool tried before any result is shown.
 	items := make([][]item, len(subjects))
 	err = c.each(ctx, len(subjects), func(ctx context.Context, i int) (err error) {
-		items[i], err = c.load(ctx, subjects[i], plan.folds)
+		items[i], err = c.load(ctx, subjects[i], &plan)
 		return err
 	})
 	if err != nil && ctx.Err() == nil {
@@ -66,6 +67,9 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	}
 	if err == nil {
 		err = c.each(ctx, len(subjects), func(ctx context.Context, i int) error { return s.checkAll(ctx, i, items[i]) })
+	}
+	if err == nil {
+		err = c.checkMachine(ctx, s)
 	}
 	if err == nil {
 		err = c.checkPrograms(ctx, s, plan.units)
@@ -76,6 +80,9 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 func (c Check) newLedger(subjects []subject.Subject, reduce bool) *ledger {
 	s := newLedger(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
 	s.report.Check = true
+	for range subjects {
+		s.judgedFolds = append(s.judgedFolds, map[functionRun]bool{})
+	}
 	return s
 }
 
@@ -119,11 +126,13 @@ func (c Check) subjects() ([]subject.Subject, error) {
 }
 
 // load reads the files for a subject. Every function that has no problem is one that the subject can be given.
-func (c Check) load(ctx context.Context, s subject.Subject, files []File) ([]item, error) {
+func (c Check) load(ctx context.Context, s subject.Subject, p *plan) ([]item, error) {
 	var items []item
-	for _, file := range files {
+	for _, file := range p.folds {
 		more, err := c.items(file, s.Release())
-		if err != nil {
+		if m := machineFileNamed(p.machineFiles, file.Name); m != nil {
+			more = slices.DeleteFunc(more, func(it item) bool { return !c.asksForFold(m, it) })
+		} else if err != nil {
 			return nil, err
 		}
 		items = append(items, more...)
@@ -211,6 +220,7 @@ func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item
 	e := examiner{judge: oracle.NewThoroughJudge()}
 	counts := newTally(s.Strict)
 	functions := make([]result.Function, len(items))
+	left := make([]bool, len(items)) // to the wave machine
 	var failing []triage.Case
 	for k, it := range items {
 		if err := ctx.Err(); err != nil {
@@ -223,6 +233,12 @@ func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item
 				failing = append(failing, triage.Case{Index: firstIndex + k, Location: it.Location, Before: it.Func, Output: outputs[0], Outcome: outcome})
 			}
 			outputs = outputs[1:]
+		}
+		if machineFileNamed(s.machineFiles, it.File) != nil {
+			if left[k] = !outcome.Verdict.Judged(); left[k] {
+				continue
+			}
+			s.noteFold(i, it)
 		}
 		counts.add(it.Func, outcome, changes)
 		functions[k] = it.describe(outcome)
@@ -238,7 +254,12 @@ func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item
 	}
 	tallies := make([]result.Subject, len(s.subjects))
 	tallies[i] = counts.result()
-	tallies[i].Functions, tallies[i].Rules = functions, rules
+	tallies[i].Rules = rules
+	for k, f := range functions {
+		if !left[k] {
+			tallies[i].Functions = append(tallies[i].Functions, f)
+		}
+	}
 	s.commit(0, tallies, found)
 	return nil
 }
@@ -250,26 +271,39 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 	if backend.IsFinalCode(after.Name, after.Data) {
 		return c.compareCode(ctx, before, after)
 	}
-	if c.programOptions().Asked() || c.CPUs&^prog.FoldCPUs != 0 || c.Features != "" || len(c.LLVM) > 0 {
-		return nil, fmt.Errorf("two files of IR or MIR are compared fold by fold, with no LLVM, -codegen, -passes or -mattr, and on %s; -dialect says which LLVM wrote them",
-			strings.Join(prog.FoldCPUs.Names(), ", "))
+	if c.programOptions().Asked() || len(c.LLVM) > 0 {
+		return nil, errors.New("two files of IR or MIR are compared with no LLVM, -codegen or -passes; -dialect says which LLVM wrote them")
 	}
-	items, outputs, warnings, err := c.pair(before, after)
+	whole, err := c.readMachinePair(before, after)
 	if err != nil {
+		return nil, err
+	}
+	if whole == nil && (c.CPUs&^prog.FoldCPUs != 0 || c.Features != "") {
+		return nil, fmt.Errorf("two files of IR are compared fold by fold, with no -mattr, and on %s", strings.Join(prog.FoldCPUs.Names(), ", "))
+	}
+	items, outputs, warnings, err := c.pair(before, after, whole)
+	if err != nil && whole == nil {
 		return nil, err
 	}
 	c.Records = record.Book{} // trying one takes a subject that can be run
 	s := c.newLedger([]subject.Subject{subject.Given(c.dialect())}, false)
-	s.report.Warnings = warnings
+	if s.report.Warnings = warnings; whole != nil {
+		s.machineFiles = []*machineFile{&whole.machineFile}
+	}
 	s.rerun = func(*result.Finding) string {
 		return shellescape.QuoteCommand(append([]string{"difftest", "check", "-before", before.Name, "-after", after.Name}, c.Args...))
 	}
-	err = c.each(ctx, 1, func(ctx context.Context, _ int) error { return s.judgeItems(ctx, 0, 0, items, outputs, nil) })
+	err = c.each(ctx, 1, func(ctx context.Context, _ int) error {
+		if err := s.judgeItems(ctx, 0, 0, items, outputs, nil); err != nil || whole == nil {
+			return err
+		}
+		return c.compareMachine(ctx, s, whole)
+	})
 	return finishCheck(ctx, s, err)
 }
 
 // pair returns the items of before, and what after has for each of them that has no problem.
-func (c Check) pair(before, after File) (items []item, outputs []subject.Output, warnings []string, err error) {
+func (c Check) pair(before, after File, whole *machinePair) (items []item, outputs []subject.Output, warnings []string, err error) {
 	readings, err := c.readings(before, c.dialect())
 	if err != nil {
 		return nil, nil, nil, err
@@ -283,8 +317,16 @@ func (c Check) pair(before, after File) (items []item, outputs []subject.Output,
 		}
 		for _, entry := range r.file.Entries {
 			it := newItem(before.Name, entry, c.dialect())
-			twin, paired := rewritten[entry.Name]
-			delete(rewritten, entry.Name)
+			name := entry.Name
+			for other := range rewritten { // A snippet is named after its file.
+				if len(rewritten)+len(r.file.Entries) == 2 && (isNamedAfter(name, before) || isNamedAfter(other, after)) {
+					name = other
+				}
+			}
+			twin, paired := rewritten[name]
+			if delete(rewritten, name); whole != nil && !c.asksForFold(&whole.machineFile, it) {
+				continue
+			}
 			// The pass plays no part here.
 			key := it.key()
 			if key.pass = ""; seen[key] {
@@ -306,4 +348,9 @@ func (c Check) pair(before, after File) (items []item, outputs []subject.Output,
 		warnings = []string{fmt.Sprintf("only %s has %s", after.Name, strings.Join(slices.Compact(unpaired), ", "))}
 	}
 	return items, outputs, warnings, nil
+}
+
+// isNamedAfter reports whether a function has the name that one without a name gets in the file.
+func isNamedAfter(name string, file File) bool {
+	return name == "pasted" || name == strings.TrimSuffix(path.Base(file.Name), path.Ext(file.Name))
 }

@@ -92,12 +92,14 @@ func newItem(file string, entry syntax.Entry, release int) item {
 var afterAllocation = strings.Fields(`machine-cp machine-latecleanup postra-machine-sink postrapseudos prologepilog post-RA-sched postmisched
 	post-RA-hazard-rec si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses gcn-create-vopd amdgpu-insert-delay-alu`)
 
+const tooEarly = " runs after register allocation, and the function has virtual registers"
+
 // unfitForPass says why a valid function is no fair test of its pass, if it is not.
 func unfitForPass(f *prog.Func) string {
 	pass, _, _ := strings.Cut(f.Pass, ",")
 	for i := range f.Insts {
 		if f.Lang == prog.MIR && f.Insts[i].Defs[0].Kind == prog.Virtual && slices.Contains(afterAllocation, pass) {
-			return pass + " runs after register allocation, and the function has virtual registers"
+			return pass + tooEarly
 		}
 	}
 	return ""

@@ -24,6 +24,9 @@ type ledger struct {
 	// A campaign has these too. A subject without llc has no sifter.
 	sifters []*sift.Sifter
 	cases   mix
+	// A check has these: the files that the wave machine can take, and by subject what folds have judged of them.
+	machineFiles []*machineFile
+	judgedFolds  []map[functionRun]bool
 	// rerun returns the command that shows a finding again.
 	rerun func(*result.Finding) string
 

@@ -72,7 +72,7 @@ func (c Check) Lit(ctx context.Context, good, bad *llvm.Toolchain) (string, erro
 
 // failures returns the functions of the files that fail under the subject. There is at least one.
 func (c Check) failures(ctx context.Context, judge *oracle.Judge, s subject.Subject) ([]triage.Case, error) {
-	items, err := c.load(ctx, s, c.Files)
+	items, err := c.load(ctx, s, &plan{folds: c.Files})
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,23 +68,55 @@ func orOnly(values []string, only string) []string {
 }
 
 // readMachine reads a file for the wave machine. It returns nil unless llc can be given it.
-func (c *Check) readMachine(name string, text []byte) *machineFile {
-	file := passes.Read(text)
+func (c *Check) readMachine(name string, source *syntax.Source) *machineFile {
+	if source.Lang != prog.MIR || len(c.LLVM) == 0 {
+		return nil
+	}
+	file := passes.Read(source.Text)
 	if len(file.Funcs) == 0 || slices.ContainsFunc(file.Funcs, func(f *machine.Func) bool { return f.Pasted || f.Malformed != nil }) {
 		return nil
 	}
-	return &machineFile{name, file, c.machineRuns(text, file)}
+	return &machineFile{name, file, c.machineRuns(source.Text, file)}
+}
+
+func (p *plan) addMachineFile(m *machineFile, file File, folds bool) {
+	if p.machineFiles = append(p.machineFiles, m); folds {
+		p.folds = append(p.folds, file)
+	}
+	for _, run := range m.runs {
+		if len(run.Ignored) > 0 {
+			p.warnings = append(p.warnings, fmt.Sprintf("%s: the RUN line at line %d is followed without %s", m.name, run.Line, strings.Join(run.Ignored, " ")))
+		}
+	}
 }
 
 // foldsCanFollow reports whether single folds are judged as the run asks.
 func (c *Check) foldsCanFollow(run syntax.MachineRun) bool {
 	_, modelled := prog.FoldCPUs.Named(run.CPU)
-	return modelled && len(run.Stages) == 0 && c.Features == ""
+	return modelled && len(run.Stages)+len(run.Flags) == 0 && c.Features == ""
 }
 
-// leftToMachine reports whether the wave machine will take a function of the file on which folds give up.
-func (s *ledger) leftToMachine(file string) bool {
-	return slices.ContainsFunc(s.machineFiles, func(m *machineFile) bool { return m.name == file })
+// asksForFold reports whether an item is fit to be judged as a fold, in one of the ways that the file is to be run.
+func (c *Check) asksForFold(file *machineFile, it item) bool {
+	return it.Problem == "" && slices.ContainsFunc(file.runs, func(run syntax.MachineRun) bool {
+		return c.foldsCanFollow(run) && cmp.Or(run.Pass, it.Func.Pass) == it.Func.Pass && (run.CPU == it.Func.Target.CPU.String() || file.IR != nil)
+	})
+}
+
+func machineFileNamed(files []*machineFile, name string) *machineFile {
+	if i := slices.IndexFunc(files, func(m *machineFile) bool { return m.name == name }); i >= 0 {
+		return files[i]
+	}
+	return nil
+}
+
+// noteFold notes that subject i has judged an item as a fold. Between two given files, the pass plays no part.
+func (s *ledger) noteFold(i int, it item) {
+	run := functionRun{it.File, it.Function, it.Func.Pass, it.Func.Target.String()}
+	if len(s.LLVM) == 0 {
+		run.pass = ""
+	}
+	s.judgedFolds[i][run] = true
 }
 
 // checkMachine runs every LLVM on what folds have left of the files of MIR.
@@ -115,7 +148,11 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 	var funcs []*machine.Func
 	var judged []passes.Outcome
 	for _, f := range file.Funcs {
-		switch target, err := runner.Target(file.File, f); {
+		target, err := runner.Target(file.File, f)
+		if pass, _, _ := strings.Cut(runner.Pass, ","); slices.Contains(afterAllocation, pass) && f.HasVirtuals() {
+			err = errors.New(pass + tooEarly)
+		}
+		switch {
 		case err != nil:
 			judged = append(judged, passes.Outcome{Ruling: result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: err.Error()}}, Func: f, Before: file.File})
 		case !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}]:
@@ -195,7 +232,7 @@ func (c *Check) compareMachine(ctx context.Context, s *ledger, pair *machinePair
 		runner := &passes.Runner{Release: c.dialect(), Judge: judge, MachineRun: run}
 		for _, f := range pair.Funcs {
 			target, _ := runner.Target(pair.File, f) // Compare says what is wrong with it.
-			key := functionRun{pair.name, f.Name, "", fmt.Sprint(target)}
+			key := functionRun{pair.name, f.Name, "", target.String()}
 			if s.judgedFolds[0][key] || f.Unnamed && len(s.judgedFolds[0]) > 0 {
 				continue
 			}

@@ -24,11 +24,12 @@ func (c *Check) programOptions() *backend.Options {
 	return &backend.Options{Codegen: c.Codegen, Pipeline: c.Pipeline, CPUs: c.CPUs, Features: c.Features, Launch: c.Launch}
 }
 
-// plan is how the files of a check are judged: fold by fold, as whole programs, or both ways.
+// plan is how the files of a check are judged: fold by fold, as whole programs or whole MIR, or both ways.
 type plan struct {
-	folds    []File
-	units    []backend.Unit
-	warnings []string
+	folds        []File
+	units        []backend.Unit
+	machineFiles []*machineFile
+	warnings     []string
 }
 
 func (c *Check) plan() (p plan, err error) {
@@ -45,7 +46,13 @@ func (c *Check) plan() (p plan, err error) {
 			return p, err
 		}
 		runs, whole, folds := c.waysToJudge(file, source, &p)
-		if folds {
+		if m := c.readMachine(file.Name, source); m != nil {
+			p.addMachineFile(m, file, slices.ContainsFunc(m.runs, c.foldsCanFollow))
+		} else if folds {
+			if c.CPUs&^prog.FoldCPUs != 0 || c.Features != "" {
+				return p, fmt.Errorf("%s is judged fold by fold, which takes no -mattr, and only the processors %s; -codegen judges IR on the others",
+					file.Name, strings.Join(prog.FoldCPUs.Names(), ", "))
+			}
 			p.folds = append(p.folds, file)
 			if dropped := slices.Compact(slices.Sorted(slices.Values(source.Dropped))); len(dropped) > 0 {
 				p.warnings = append(p.warnings, file.Name+": single folds are judged without "+strings.Join(dropped, " "))
@@ -58,10 +65,6 @@ func (c *Check) plan() (p plan, err error) {
 			}
 			p.units, p.warnings = append(p.units, units...), append(p.warnings, warnings...)
 		}
-	}
-	if len(p.folds) > 0 && (c.CPUs&^prog.FoldCPUs != 0 || c.Features != "") {
-		return p, fmt.Errorf("%s is judged fold by fold, which takes no -mattr, and only the processors %s; -codegen judges IR on the others",
-			p.folds[0].Name, strings.Join(prog.FoldCPUs.Names(), ", "))
 	}
 	return p, c.checkArguments(p.units)
 }

@@ -52,6 +52,13 @@ type Finding struct {
 	// Codegen is set for a finding of the whole back end: its level, such as "O2", or "given" for code from elsewhere.
 	Codegen string `json:"codegen,omitempty"`
 
+	// Change is what the guilty pass did, cut down to the lines that matter: each starts with "- " or "+ ".
+	Change string `json:"change,omitempty"`
+	// PassInput is a whole file with a RUN line, .mir or .ll by its comment sign, on which that pass alone goes wrong.
+	PassInput string `json:"pass_input,omitempty"`
+	// Exposer is the pass after which the program is first wrong, if that only exposes the fault of Pass.
+	Exposer string `json:"exposer,omitempty"`
+
 	// Recorded is set if a bug record explains its cases, and so gave it its id and title.
 	Recorded bool   `json:"recorded,omitempty"`
 	Link     string `json:"link,omitempty"` // the record's upstream report or fix

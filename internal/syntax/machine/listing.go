@@ -11,9 +11,13 @@ type Line struct {
 	// Text is as the file has it, less what it says of memory. Plain leaves out all that has no bearing on values.
 	Text, Plain string
 	Opcode      string // empty for a label
-	Number      int
 	// Idle is set if it leaves all values alone, as a wait or a nop does.
 	Idle bool
+
+	// One of block and inst is set. result names the register that it writes first, or else its opcode.
+	block  *block
+	inst   *inst
+	result string
 }
 
 var sigils = [...]string{physical: "$", virtual: "%", blockNumber: "%bb.", stackSlot: "%stack.", fixedSlot: "%fixed-stack.", subregIndex: "%subreg.", symbol: "@"}
@@ -22,9 +26,13 @@ var sigils = [...]string{physical: "$", virtual: "%", blockNumber: "%bb.", stack
 func (f *Func) Lines() (lines []Line) {
 	for _, b := range f.blocks {
 		label := "bb." + strconv.Itoa(b.number) + ":"
-		lines = append(lines, Line{Text: label, Plain: label})
+		lines = append(lines, Line{Text: label, Plain: label, block: b, result: label})
 		for _, in := range b.insts {
-			lines = append(lines, Line{in.text, f.plain(in), in.opcode, in.line, in.isIdle()})
+			l := Line{Text: in.text, Plain: f.plain(in), Opcode: in.opcode, Idle: in.isIdle(), inst: in, result: in.opcode}
+			if len(in.defs) > 0 {
+				l.result = in.defs[0].name
+			}
+			lines = append(lines, l)
 		}
 	}
 	return lines

@@ -48,6 +48,7 @@ type Func struct {
 type header struct {
 	Title          string `yaml:"name"`
 	TracksLiveness bool   `yaml:"tracksRegLiveness"`
+	Alignment      int
 	Selected       bool
 	Registers      []struct{ ID, Class string }
 	Liveins        []struct {
@@ -146,6 +147,21 @@ func (file *File) Func(name string) *Func {
 		return file.Funcs[i]
 	}
 	return nil
+}
+
+// FromLLC reports whether the function has all that llc writes of its inputs, as a test that is written by hand has not.
+func (f *Func) FromLLC() bool {
+	return f.Alignment != 0 && f.TracksLiveness && (len(f.Info.Inputs) > 0 || f.Info.Mode != nil)
+}
+
+// HasVirtuals reports whether any instruction names a virtual register.
+func (f *Func) HasVirtuals() bool {
+	for in := range f.insts() {
+		if in.has(func(o *operand) bool { return o.kind == virtual }) {
+			return true
+		}
+	}
+	return false
 }
 
 // HasBody reports whether the function has any block.
