@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -151,6 +152,8 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 		target, err := runner.Target(file.File, f)
 		if pass, _, _ := strings.Cut(runner.Pass, ","); slices.Contains(afterAllocation, pass) && f.HasVirtuals() {
 			err = errors.New(pass + tooEarly)
+		} else if strings.Contains(runner.Features, "+real-true16") && bytes.Contains(f.Text, []byte("_fake16")) {
+			err = errors.New("the _fake16 opcodes do not exist under +real-true16")
 		}
 		switch {
 		case err != nil:
