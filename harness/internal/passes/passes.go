@@ -109,6 +109,9 @@ func (r *Runner) Target(file *machine.File, f *machine.Func) (prog.Target, error
 		return prog.Target{}, fmt.Errorf("processor %s is not modelled", name)
 	}
 	target := prog.DefaultTarget(cpu).With(features)
+	if r.Tools != nil && r.Tools.Major < cpu.Since() {
+		return target, fmt.Errorf("LLVM has %s from release %d on", cpu, cpu.Since())
+	}
 	if target.Wave == 32 && !cpu.Has(prog.Wave32) {
 		return target, fmt.Errorf("%s has no waves of 32 lanes", name)
 	}
@@ -128,6 +131,8 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 	switch {
 	case err != nil:
 		return unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
+	case twin == nil && r.Tools != nil:
+		return unsupported("the output cannot be read, or lacks the function"), nil
 	case twin == nil:
 		return unsupported("it has no namesake after the pass"), nil
 	case f.Malformed != nil || twin.Malformed != nil:
