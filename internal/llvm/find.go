@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -43,6 +44,7 @@ type Toolchain struct {
 	dialect      dialect
 	disassembler found[utility]
 	passNames    found[map[string]string]
+	pipelines    sync.Map // of *found[[]string], by the arguments of llc
 }
 
 // ToolError says that a tool is missing, or is not the tool that it should be.

@@ -105,6 +105,9 @@ type Ruling struct {
 	Notes []string
 }
 
+// StaleLoad is the fault of a scalar load that misses an earlier vector store.
+const StaleLoad = "a stale scalar load"
+
 // Sides holds what the two machines give on one input, by name: "return", or a place in a buffer.
 type Sides struct {
 	IR      Inputs `json:"ir"`

@@ -78,7 +78,7 @@ func (a *attempt) ruling(verdict result.Verdict) result.Ruling {
 	case r.Reason != "":
 		reasons = append(reasons, r.Reason)
 	case a.out.stale != "":
-		r.Fault, reasons = "a stale scalar load", append(reasons, a.out.stale+" reads through the scalar cache, which an earlier vector store does not update")
+		r.Fault, reasons = result.StaleLoad, append(reasons, a.out.stale+" reads through the scalar cache, which an earlier vector store does not update")
 	}
 	if a.hardware.RcpAway && verdict == result.Miscompile {
 		reasons = append(reasons, "here v_rcp_f32 rounds away from zero, which its error bound of 1 ULP allows; a given chip may need other inputs")
