@@ -34,10 +34,14 @@ var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translat
 var aside = regexp.MustCompile(`(?m)^(.*\(ignoring feature\)|(warning|remark): .*)\n+`)
 
 func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, text []byte) (Built, error) {
+	return t.buildWithin(ctx, lang, args, text, t.buildLimits(text))
+}
+
+func (t *Toolchain) buildWithin(ctx context.Context, lang prog.Lang, args []string, text []byte, l limits) (Built, error) {
 	if t.Tool(lang) == "" {
 		return Built{}, toolErrorf("%s: no %s is named", strings.Join(t.Args, " "), toolName(lang))
 	}
-	out, err := t.start(ctx, t.Tool(lang), args, text, t.buildLimits(text), maxBuildOutput)
+	out, err := t.start(ctx, t.Tool(lang), args, text, l, maxBuildOutput)
 	log := string(out.Stderr)
 	// An unknown feature is only ignored, as it is when the user runs the tool.
 	if err != nil || out.OK() && !strings.Contains(log, unrecognized+" processor") {
@@ -65,6 +69,17 @@ func (t *Toolchain) Optimise(ctx context.Context, b syntax.Build, text []byte) (
 // Compile has llc make an object.
 func (t *Toolchain) Compile(ctx context.Context, b syntax.Build, text []byte) (Built, error) {
 	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text)
+}
+
+// CompileSmall is Compile for a module of small functions, whose hang can be told soon by its processor time. If there
+// are several cases in it, a timeout is not confirmed, since it only has them compiled apart.
+func (t *Toolchain) CompileSmall(ctx context.Context, b syntax.Build, text []byte, several bool) (Built, error) {
+	l, perByte := t.buildLimits(text), 100*time.Microsecond
+	if l.tentative = several; several {
+		perByte = 12 * time.Microsecond
+	}
+	l.cpu = t.scaled(t.Timeout/10 + time.Duration(len(text))*perByte)
+	return t.buildWithin(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text, l)
 }
 
 // Limited runs the build's last stage with only its first so many optional passes, or with all for -1. It also returns

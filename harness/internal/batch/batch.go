@@ -113,7 +113,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	if len(members) > 2 { // llc then names each function whose frame it has laid out.
 		build.Flags = append(slices.Clone(build.Flags), "-pass-remarks-analysis=prologepilog")
 	}
-	built, err := b.Tools.Compile(ctx, build, text)
+	built, err := b.compile(ctx, build, text, len(members))
 	if err != nil {
 		return err
 	}
@@ -130,6 +130,9 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		guilty = named(aside.ReplaceAllString(built.Log, ""))
 	}
 	at := slices.Index(members, guilty)
+	if at >= 0 && len(members) > 1 && built.Status == llvm.TimedOut { // It may only have been last in a slow batch.
+		return b.solveApart(ctx, members[at:at+1], slices.Concat(members[:at], members[at+1:]))
+	}
 	if last := slices.Index(members, lastLaidOut(built.Log)); at < 0 && last >= 0 && len(members) > 2 {
 		end := min(last+2, len(members)) // It stopped in that one, or in the next.
 		return b.solveApart(ctx, members[last:end], slices.Concat(members[:last], members[end:]))
@@ -144,6 +147,16 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		return b.solveApart(ctx, members[:at], members[at+1:])
 	}
 	return b.solve(ctx, slices.Concat(members[:at], members[at+1:]))
+}
+
+// smallCase is the most bytes that a case has whose processor time is limited.
+const smallCase = 16 << 10
+
+func (b *batch) compile(ctx context.Context, build syntax.Build, text []byte, cases int) (llvm.Built, error) {
+	if len(text) > cases*smallCase {
+		return b.Tools.Compile(ctx, build, text)
+	}
+	return b.Tools.CompileSmall(ctx, build, text, cases > 1)
 }
 
 // worthAProcess is how many cases take about as long to compile as the tools take to start, several times over.
