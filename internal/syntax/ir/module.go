@@ -13,9 +13,17 @@ import (
 
 // ReadModule reads a whole module. What is outside the model costs only the global or the instruction that holds it.
 // defaults are string attributes for the functions that lack them. A syntax error is a *source.Error.
-func ReadModule(name string, text []byte, defaults map[string]string) (m *module.Module, err error) {
-	r := &moduleReader{
-		m: &module.Module{Text: text}, types: module.NewTypes(), defaults: defaults,
+func ReadModule(name string, text []byte, defaults map[string]string) (*module.Module, error) {
+	r, err := readWhole(name, text, defaults, nil)
+	if err != nil {
+		return nil, err
+	}
+	return r.m, nil
+}
+
+func readWhole(name string, text []byte, defaults map[string]string, spans *spans) (r *moduleReader, err error) {
+	r = &moduleReader{
+		m: &module.Module{Text: text}, types: module.NewTypes(), defaults: defaults, spans: spans,
 		globals: map[string]*module.Global{}, named: map[string]*namedType{},
 		attributeGroups: map[string]map[string]string{}, nodeTexts: map[string]string{},
 	}
@@ -38,7 +46,7 @@ func ReadModule(name string, text []byte, defaults map[string]string) (m *module
 		r.position = r.starts[i]
 		r.findUses(g)
 	}
-	return r.m, nil
+	return r, nil
 }
 
 type moduleReader struct {
@@ -46,6 +54,7 @@ type moduleReader struct {
 	m        *module.Module
 	types    module.Types
 	defaults map[string]string
+	spans    *spans // nil unless a draft is being read
 
 	starts          []position // beside m.Globals
 	globals         map[string]*module.Global

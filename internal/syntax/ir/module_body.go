@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/difftest/difftest/internal/prog/draft"
 	"github.com/difftest/difftest/internal/prog/module"
 )
 
@@ -82,6 +83,7 @@ func (r *moduleReader) block(name string, at int) *module.Block {
 func (r *moduleReader) blockName() *module.Block {
 	t := r.tok
 	r.expect('%')
+	r.note(draft.Label, t.start, nil)
 	return r.block(t.name(), t.start)
 }
 
@@ -162,6 +164,9 @@ func (r *moduleReader) statement(b *module.Block) (ends bool) {
 		panic(syntaxError{name.start, "an instruction without a result cannot have a name"})
 	}
 	in.Text, b.Insts = r.src[start:r.lastEnd], append(b.Insts, in)
+	if r.spans != nil {
+		r.spans.statements[in] = start
+	}
 	return slices.Contains(terminators, opcode.tok.text)
 }
 

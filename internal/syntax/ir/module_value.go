@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/draft"
 	"github.com/difftest/difftest/internal/prog/module"
 )
 
@@ -21,7 +22,12 @@ const maxIntBits = 4096
 
 var floatKinds = map[string]module.Kind{"half": module.Half, "bfloat": module.BFloat, "float": module.Float, "double": module.Double}
 
-func (r *moduleReader) typ() *module.Type { return r.typeNamed("") }
+func (r *moduleReader) typ() *module.Type {
+	start := r.tok.start
+	t := r.typeNamed("")
+	r.note(draft.TypeName, start, t)
+	return t
+}
 
 func (r *moduleReader) typeNamed(name string) *module.Type {
 	t := r.baseType(name)
@@ -137,6 +143,13 @@ func (r *moduleReader) sized(t *module.Type) *module.Type {
 func (r *moduleReader) typed() *module.Value { return r.value(r.typ()) }
 
 func (r *moduleReader) value(t *module.Type) *module.Value {
+	start := r.tok.start
+	v := r.localOrConstant(t)
+	r.note(draft.Operand, start, t)
+	return v
+}
+
+func (r *moduleReader) localOrConstant(t *module.Type) *module.Value {
 	if r.f != nil {
 		r.sized(t)
 	}
