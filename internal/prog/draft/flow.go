@@ -2,6 +2,7 @@ package draft
 
 import (
 	"slices"
+	"strings"
 )
 
 // Predecessors returns for each block's name the source of each edge into it.
@@ -173,7 +174,7 @@ func (f *Func) Bypass(b *Block) bool {
 
 // Inline puts a copy of callee's blocks in the place of a call. It reports whether it could.
 func (f *Func) Inline(call *Inst, callee *Func) bool {
-	isCopied := func(option string) bool { return len(option) > 5 && option[:5] == "byval" }
+	isCopied := func(option string) bool { return strings.HasPrefix(option, "byval") }
 	if callee == f || slices.ContainsFunc(call.Options(), isCopied) || len(call.Args()) != len(callee.Params) ||
 		callee.Find(func(in *Inst) bool { return in.Is("ret") }) == nil {
 		return false

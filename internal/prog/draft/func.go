@@ -77,6 +77,14 @@ func (f *Func) Find(wanted func(*Inst) bool) *Inst {
 // At returns the instruction that was read at a line, or nil.
 func (f *Func) At(line int) *Inst { return f.Find(func(in *Inst) bool { return in.Line == line }) }
 
+// Def returns the instruction whose result v is, or nil.
+func (f *Func) Def(v Value) *Inst {
+	if !v.IsLocal() {
+		return nil
+	}
+	return f.Find(func(in *Inst) bool { return in.Name == v.Text })
+}
+
 // Block returns the block with that name, or nil.
 func (f *Func) Block(name string) *Block {
 	if i := slices.IndexFunc(f.Blocks, func(b *Block) bool { return b.Name == name }); i >= 0 {
@@ -202,7 +210,7 @@ func (f *Func) NewName() string {
 func (f *Func) NewParam(t Type, uniform bool) Value {
 	p := Param{Value: Value{f.NewName(), t}}
 	if uniform && !f.IsKernel() {
-		p.Options = []string{"inreg"}
+		p.Options = inReg(t)
 	}
 	f.Params = append(f.Params, p)
 	return p.Value

@@ -185,6 +185,18 @@ func (in *Inst) WithArg(i int, v Value) *Inst {
 	return &c
 }
 
+// WithTypedArg returns the instruction with a value of any type as operand i, whose type must stand just before it.
+func (in *Inst) WithTypedArg(i int, v Value) *Inst {
+	c, at := in.WithArg(i, v), in.place(i)
+	c.Words[at].Type, c.Words[at-1].Value = v.Type, Value{v.Type.Text, v.Type}
+	return c
+}
+
+// NamesANode reports whether an option is metadata that is not written in place.
+func NamesANode(option string) bool {
+	return strings.Contains(option, "!") && !strings.Contains(option, "!{")
+}
+
 // Map returns the instruction with each word changed, or itself if that changes none.
 func (in *Inst) Map(change func(Word) Word) *Inst {
 	c := in
@@ -196,20 +208,6 @@ func (in *Inst) Map(change func(Word) Word) *Inst {
 			}
 			c.Words[i] = changed
 		}
-	}
-	return c
-}
-
-// WithWord returns the instruction with another opcode or predicate of the same form.
-func (in *Inst) WithWord(old, text string) *Inst {
-	c := in.Map(func(w Word) Word {
-		if w.Role == Plain && w.Text == old {
-			w.Text = text
-		}
-		return w
-	})
-	if c != in && in.Is(old) {
-		c.Op = prog.MustOp(text)
 	}
 	return c
 }

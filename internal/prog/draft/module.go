@@ -81,35 +81,3 @@ func (m *Module) PointerTo(t Type, space module.Space) Type {
 	}
 	return pointer
 }
-
-// Hide passes a value through a volatile slot of the stack just before an instruction of f, and returns what comes out.
-// That means the same, but a compiler knows nothing about it.
-func (m *Module) Hide(f *Func, before *Inst, v Value) Value {
-	slot, hidden := Value{f.NewName(), m.PointerTo(v.Type, module.Private)}, Value{f.NewName(), v.Type}
-	f.InsertBefore(before, newInst(Value{}, "store", option("volatile"), v.Type, v, ",", slot.Type, slot))
-	f.InsertBefore(before, newInst(hidden, "load", option("volatile"), v.Type, ",", slot.Type, slot))
-	f.InsertBefore(f.Blocks[0].Insts[0], newInst(slot, "alloca", v.Type, ",", "addrspace(5)"))
-	return hidden
-}
-
-// HideArg hides operand i of an instruction, and reports whether it could.
-func (m *Module) HideArg(f *Func, in *Inst, i int) bool {
-	args := in.Args()
-	if i >= len(args) || in.IsFixed(i) || in.IsPhi() {
-		return false
-	}
-	f.Set(in, in.WithArg(i, m.Hide(f, in, args[i])))
-	return true
-}
-
-// HideResult hides the result of an instruction from all its users, and reports whether it could.
-func (m *Module) HideResult(f *Func, in *Inst) bool {
-	if !in.HasResult() {
-		return false
-	}
-	renamed := *in
-	renamed.Name = f.NewName()
-	f.Set(in, &renamed)
-	f.ReplaceUses(in.Name, m.Hide(f, f.After(in), renamed.Result()))
-	return true
-}
