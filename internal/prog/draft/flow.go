@@ -247,3 +247,15 @@ func (f *Func) Sweep() {
 		b.Insts = slices.DeleteFunc(b.Insts, func(in *Inst) bool { return dead[in.Name] != nil })
 	}
 }
+
+// HasLoop reports whether a block can be reached from itself.
+func (f *Func) HasLoop() bool {
+	finished := map[string]bool{}
+	for _, b := range f.postorder() {
+		if slices.ContainsFunc(b.Last().Labels(), func(target string) bool { return !finished[target] }) {
+			return true
+		}
+		finished[b.Name] = true
+	}
+	return false
+}

@@ -1,0 +1,85 @@
+package trigger
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/internal/prog/draft"
+	"github.com/difftest/difftest/internal/record"
+)
+
+// Lines returns where the instructions were read at which a pattern fits. Edits keep lines, so what is found in a reduced
+// case can be taken out of the one that it came from.
+func (c *Case) Lines(p *record.Pattern) (lines []int) {
+	for _, f := range c.Module.Funcs {
+		var g *graph
+		for in := range f.Insts() {
+			if in.Line == 0 || !mayStart(p.Of[0], in) {
+				continue
+			}
+			if g == nil {
+				g = c.graph(f)
+			}
+			if p.Fits(g.at(in)) {
+				lines = append(lines, in.Line)
+			}
+		}
+	}
+	return lines
+}
+
+// mayStart spares the graph for the many instructions that a pattern's first term rules out.
+func mayStart(first record.Term, in *draft.Inst) bool {
+	return first[0] == '!' || first.Holds(func(fact string) bool {
+		name, isOp := strings.CutPrefix(fact, "op=")
+		return !isOp || name == opName(in)
+	})
+}
+
+// Without returns the case's program with a trigger taken out at some lines, or nil if it cannot be. A trigger that is about
+// operands or users goes by hiding those from the compiler, which keeps the meaning. Any other takes the instruction with it.
+func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same bool) {
+	m, same = c.Module.Clone(), true
+	changed := false
+	for n, f := range m.Funcs {
+		g := c.graph(c.Module.Funcs[n])
+		for old := range g.f.Insts() {
+			if !slices.Contains(lines, old.Line) {
+				continue
+			}
+			now := func() *draft.Inst { b, i := f.Locate(old); return b.Insts[i] }
+			operands, result := g.edgesOf(old, trigger)
+			done := false
+			for _, i := range operands {
+				done = m.HideArg(f, now(), i) || done
+			}
+			if done = result && m.HideResult(f, now()) || done; !done {
+				var kept bool
+				done, kept = m.TakeOut(f, now())
+				same = same && (kept || !done)
+			}
+			changed = changed || done
+		}
+	}
+	if !changed {
+		return nil, false
+	}
+	return m, same
+}
+
+// edgesOf returns the operands that a trigger is about, and whether it is about users. Where it came to fit only as the
+// case was reduced, any operand may be the one.
+func (g *graph) edgesOf(in *draft.Inst, trigger record.Term) (operands []int, result bool) {
+	isOfOperands := false
+	for fact := range strings.SplitSeq(string(trigger), "|") {
+		operands = append(operands, g.operandsWith(in, fact)...)
+		isOfOperands = isOfOperands || operandFact.MatchString(fact)
+		result = result || fact == "used" || fact == "shared" || strings.HasPrefix(fact, "to.")
+	}
+	if isOfOperands && len(operands) == 0 && !trigger.Holds(g.at(in)) {
+		for i := range in.Args() {
+			operands = append(operands, i)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(operands))), result
+}
