@@ -133,6 +133,7 @@ func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backen
 	outcomes := make([][]backend.Outcome, len(s.subjects))
 	for i, tools := range append(slices.Clone(c.LLVM), c.Baseline) {
 		runner := c.runner(s, i, tools, pool)
+		runner.SiftsLater = true // Cases are compared as they came.
 		runner.Report = func(o backend.Outcome) error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -143,11 +144,11 @@ func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backen
 			return err
 		}
 	}
-	return s.bookAll(outcomes)
+	return s.bookAll(ctx, outcomes)
 }
 
 // bookAll adds each subject's outcomes on the same functions, and marks what the baseline has too.
-func (s *ledger) bookAll(bySubject [][]backend.Outcome) error {
+func (s *ledger) bookAll(ctx context.Context, bySubject [][]backend.Outcome) error {
 	type key struct{ function, pass, codegen string }
 	keyOf := func(o backend.Outcome) key { return key{o.Function.Function, o.Pass, o.Codegen} }
 	outcomes, last := make([]map[key]backend.Outcome, len(bySubject)), len(bySubject)-1
@@ -164,13 +165,21 @@ func (s *ledger) bookAll(bySubject [][]backend.Outcome) error {
 				other, ran := others[k]
 				return !ran || !other.Verdict.Judged() || other.Verdict.Fails(s.Strict)
 			}
-			switch fails := o.Verdict.Fails(s.Strict); {
+			fails := o.Verdict.Fails(s.Strict)
+			fixed := i == last && fails && !slices.ContainsFunc(outcomes[:last], unfixed)
+			inherited := i < last && fails && failAlike(o.Found, outcomes[last][k].Found)
+			if fixed || i < last && !inherited {
+				if err := o.Sift(ctx, new(oracle.ProgramJudge)); err != nil {
+					return err
+				}
+			}
+			switch {
 			case s.Baseline == nil:
-			case i == last && fails && !slices.ContainsFunc(outcomes[:last], unfixed):
+			case fixed:
 				markFixed(o.Found)
 			case i == last:
 				o.Found, o.Finding = nil, ""
-			case fails && failAlike(o.Found, outcomes[last][k].Found):
+			case inherited:
 				shown := *o.Found
 				s.markInherited(&shown)
 				o.Found, o.Finding = &shown, shown.ID

@@ -157,7 +157,7 @@ func (s *ledger) publish(found []triage.Finding) error {
 		kept := s.examples[key]
 		if kept != nil {
 			ids, patterns := slices.Concat(kept.FirstIDs(), f.FirstIDs()), slices.Concat(kept.Patterns, f.Patterns)
-			isBetter := f.Before != "" && (kept.Before == "" || f.Case < kept.Case)
+			isBetter := f.Before != "" && (kept.Before == "" || f.Represents(kept))
 			if !isBetter {
 				f = *kept
 			}

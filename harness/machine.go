@@ -141,7 +141,7 @@ func (c *Check) checkMachine(ctx context.Context, s *ledger) error {
 				return err
 			}
 		}
-		return s.bookAll(outcomes)
+		return s.bookAll(ctx, outcomes)
 	})
 }
 

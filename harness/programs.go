@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/difftest/difftest/harness/internal/backend"
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/llvm"
@@ -130,7 +131,11 @@ func (c *Check) checkArguments(units []backend.Unit) error {
 
 // runner returns what judges whole programs for subject i, and books the outcomes.
 func (c *Check) runner(s *ledger, i int, tools *llvm.Toolchain, pool backend.Pool) *backend.Runner {
-	return &backend.Runner{Tools: tools, Pool: pool, Launch: c.Launch, Guard: guard, Report: func(o backend.Outcome) error { return s.book(i, o) }}
+	options := triage.Options{Reduce: c.Reduce, Each: true, Strict: c.Strict, Patient: c.patient, Records: c.recordsOf(s.subjects[i])}
+	return &backend.Runner{
+		Tools: tools, Pool: pool, Launch: c.Launch, Sifter: sift.New(tools, options), Guard: guard,
+		Report: func(o backend.Outcome) error { return s.book(i, o) },
+	}
 }
 
 // guard turns a panic into an error that holds the module in hand.

@@ -41,7 +41,7 @@ func (c Check) Shrink(ctx context.Context, match string) (finding *result.Findin
 		return nil, nil, errors.New(report.Stopped)
 	}
 	failures := report.NewFailures()
-	slices.SortStableFunc(failures, func(a, b result.Finding) int { return cmp.Compare(a.Case, b.Case) })
+	slices.SortStableFunc(failures, func(a, b result.Finding) int { return cmp.Or(cmp.Compare(a.Case, b.Case), cmp.Compare(a.Line, b.Line)) })
 	for i, f := range failures {
 		if finding == nil && (match == "" || f.Answers(match)) {
 			finding = &failures[i]

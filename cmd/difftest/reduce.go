@@ -50,9 +50,7 @@ func (a *app) reduce(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	a.warn("%s %s in %s: %s", f.Verdict, f.ID, f.Subject, f.Title)
-	if f.Codegen != "" {
-		a.warn("warning: whole programs are not reduced; llvm-reduce can do it with difftest check -exit reduce")
-	} else if !f.Reduced {
+	if !f.Reduced {
 		a.warn("warning: this function is as it came, for its reduced form did not fail again")
 	}
 	if len(others) > 0 {

@@ -189,10 +189,10 @@ func (f *Finding) AddPatterns(patterns []string) {
 func (f *Finding) Merge(other Finding) {
 	hits, ids := f.Hits+other.Hits, slices.Concat(f.FirstIDs(), other.FirstIDs())
 	known, listed, patterns := f.Known, f.Listed, slices.Concat(f.Patterns, other.Patterns)
-	if known && (!other.Known || other.represents(f)) {
+	if known && (!other.Known || other.Represents(f)) {
 		known, listed = other.Known, other.Listed
 	}
-	if other.represents(f) {
+	if other.Represents(f) {
 		*f = other
 		f.BySubject = maps.Clone(other.BySubject)
 	}
@@ -201,8 +201,8 @@ func (f *Finding) Merge(other Finding) {
 	f.AddPatterns(patterns)
 }
 
-// represents reports whether f is a better example than other. The order is total, so merges may come in any order.
-func (f *Finding) represents(other *Finding) bool {
+// Represents reports whether f is a better example than other. The order is total, so merges may come in any order.
+func (f *Finding) Represents(other *Finding) bool {
 	return cmp.Or(
 		cmp.Compare(f.Case, other.Case),
 		f.compare(other.Location),

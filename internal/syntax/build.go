@@ -60,6 +60,18 @@ func (b Build) LLCArgs() []string {
 	return append(args, b.Flags...)
 }
 
+// CheckArgs returns the flags of difftest that ask for the build's last stage, the processor aside.
+func (b Build) CheckArgs() []string {
+	args := []string{"-codegen", b.Codegen}
+	if b.Codegen == "" {
+		args = []string{"-passes", b.Pipeline}
+	}
+	if b.Features != "" {
+		args = append(args, "-mattr", b.Features)
+	}
+	return args
+}
+
 // Command returns the build's last stage as a shell command, in which %s is the file.
 func (b Build) Command(opt, llc string) string {
 	if b.Codegen == "" {

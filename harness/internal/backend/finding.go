@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/difftest/difftest/harness/internal/batch"
 	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog/module"
@@ -30,12 +32,8 @@ type examination struct {
 func (c *examination) trial(p product) (t *trial.Trial, problem string) {
 	u := &c.unit
 	t = &trial.Trial{
-		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, c.Tools.Release()),
+		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, batch.Setting{Build: u.Build}.Convention(c.Tools)),
 		Launch: c.Launch, Sharing: len(u.Module.Entries()), Inputs: c.inputs,
-	}
-	// LLVM 18 infers a function's implicit inputs only when it optimises. At O0, it lays a call out as 19 does.
-	if t.Release == 18 && u.given == 0 && strings.HasPrefix(u.Build.Codegen, "O0") {
-		t.Release++
 	}
 	if p.rewritten != nil {
 		if t.Rewritten = p.rewritten.Func(c.f.Name); t.Rewritten == nil || !t.Rewritten.Defined {
@@ -91,7 +89,34 @@ func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
 	}
 	outcome.Found = c.finding(ruling, pass, shown, p)
 	outcome.Found.Location, outcome.Finding = outcome.Location, outcome.Found.ID
-	return outcome, nil
+	if u.given == 0 && c.Sifter != nil {
+		outcome.sifter, outcome.failure = c.Sifter, &sift.Failure{
+			Setting: batch.Setting{Build: u.Build, Target: u.Target}, Text: string(shown), Function: c.f.Name, Launch: c.Launch,
+			Outcome: batch.Outcome{Ruling: ruling, Listing: outcome.Found.After, Message: p.Message},
+		}
+	}
+	if !c.SiftsLater {
+		err = outcome.Sift(ctx, c.judge)
+	}
+	return outcome, err
+}
+
+// Sift blames the outcome's finding, and as the sifter's options say reduces it and names it by its bug.
+func (o *Outcome) Sift(ctx context.Context, judge *oracle.ProgramJudge) error {
+	if o.failure == nil {
+		return nil
+	}
+	f, err := o.sifter.Examine(ctx, judge, *o.failure)
+	switch {
+	case err != nil:
+		return err
+	case !f.Reduced && !f.Recorded:
+		f.ID, f.Title = o.Found.ID, o.Found.Title
+	case !f.Recorded:
+		f.SetFirstIDs([]string{o.Found.ID})
+	}
+	f.Location, o.Found, o.Finding = o.Location, &f, f.ID
+	return nil
 }
 
 // alone builds the function without its neighbours, and returns that if it fails in the same way.
@@ -146,7 +171,7 @@ func (c *examination) finding(ruling result.Ruling, pass string, before []byte, 
 	if u.given != 0 {
 		f.Before = strings.TrimSpace(string(source.AppendWithoutComments(nil, before))) + "\n"
 	} else {
-		f.Before, f.Command, f.BuildArgs = syntax.WithRunLine(u.Build.Command("opt", "llc"), before), u.Build.Command(c.Tools.Opt, c.Tools.LLC), u.args()
+		f.Before, f.Command, f.BuildArgs = syntax.WithRunLine(u.Build.Command("opt", "llc"), before), u.Build.Command(c.Tools.Opt, c.Tools.LLC), u.Build.CheckArgs()
 	}
 	switch {
 	case p.object != nil:
@@ -154,7 +179,7 @@ func (c *examination) finding(ruling result.Ruling, pass string, before []byte, 
 	case p.rewritten != nil && p.rewritten.Func(c.f.Name) != nil:
 		f.After = syntax.WithRunLine(u.Build.Command("opt", "llc"), p.rewritten.Extract(p.rewritten.Func(c.f.Name)))
 	}
-	// Nothing is reduced, so only the same function can be said to fail for the same reason.
+	// Known lists hold these ids, so what they hash is frozen. A reduced finding has its own, and this one as an alias.
 	identity := []string{"whole program", f.Verdict.String(), f.Title}
 	if f.Verdict.Fails(false) {
 		code := strings.Fields(string(source.AppendWithoutComments(nil, []byte(strings.Join(sources, "\n")))))
@@ -163,16 +188,4 @@ func (c *examination) finding(ruling result.Ruling, pass string, before []byte, 
 	}
 	f.ID = result.IDOf(identity...)
 	return f
-}
-
-// args returns the flags of difftest that ask for the unit's last stage.
-func (u *Unit) args() []string {
-	args := []string{"-codegen", u.Build.Codegen}
-	if u.Build.Codegen == "" {
-		args = []string{"-passes", u.Build.Pipeline}
-	}
-	if u.Build.Features != "" {
-		args = append(args, "-mattr", u.Build.Features)
-	}
-	return args
 }

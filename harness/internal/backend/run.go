@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -46,6 +47,9 @@ type Outcome struct {
 	result.Function
 	// Found is set unless the verdict needs no explaining. Its subject is for the caller to fill in.
 	Found *result.Finding
+
+	sifter  *sift.Sifter
+	failure *sift.Failure
 }
 
 // Runner builds and judges with one LLVM. Its methods may be called concurrently.
@@ -53,6 +57,9 @@ type Runner struct {
 	Tools  *llvm.Toolchain
 	Pool   Pool
 	Launch trial.Launch
+	// Sifter, if set, is given each finding before it is reported. With SiftsLater, that is left to Outcome.Sift.
+	Sifter     *sift.Sifter
+	SiftsLater bool
 	// Report is told of each outcome. Calls may overlap.
 	Report func(Outcome) error
 	// Guard wraps the work on each function, to turn a panic into an error.

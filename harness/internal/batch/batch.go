@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/difftest/difftest/harness/internal/subject"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -32,6 +31,20 @@ func (s Setting) Equal(other Setting) bool {
 
 // IsGlobalISel reports which of the two selectors is used.
 func (s Setting) IsGlobalISel() bool { return strings.HasSuffix(s.Build.Codegen, "-gisel") }
+
+// Convention returns the release whose calling convention the tools follow. LLVM 18 infers a function's implicit inputs
+// only when it optimises: at O0, it lays a call out as 19 does.
+func (s Setting) Convention(tools *llvm.Toolchain) int {
+	if tools.Release() == 18 && strings.HasPrefix(s.Build.Codegen, "O0") {
+		return 19
+	}
+	return tools.Release()
+}
+
+// LetsFallBack reports whether the flags have GlobalISel leave what it declines to SelectionDAG.
+func (s Setting) LetsFallBack() bool {
+	return slices.Contains(s.Build.Flags, "-global-isel-abort=0") || slices.Contains(s.Build.Flags, "-global-isel-abort=2")
+}
 
 // WithOtherSelector returns the setting with GlobalISel in the place of SelectionDAG, or the reverse.
 func (s Setting) WithOtherSelector() Setting {
@@ -78,7 +91,7 @@ type Runner struct {
 // Run returns an outcome for each case. The error is for a tool that cannot be run, a bad launch, or the end of ctx.
 func (r Runner) Run(ctx context.Context, s Setting, cases []Case) ([]Outcome, error) {
 	b := &batch{Runner: r, Setting: s, cases: cases, outcomes: make([]Outcome, len(cases))}
-	if s.IsGlobalISel() { // It declines many functions, and would stop at each.
+	if s.IsGlobalISel() && !s.LetsFallBack() { // It declines many functions, and would stop at each.
 		b.Build.Flags = append(slices.Clone(s.Build.Flags), "-global-isel-abort=2")
 	}
 	var together []int
@@ -140,8 +153,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	if at < 0 {
 		return b.solveApart(ctx, members[:len(members)/2], members[len(members)/2:])
 	}
-	ruling := result.Ruling{Verdict: subject.VerdictOf(built.Status), Evidence: result.Evidence{Reason: steadyReason(built.Reason)}}
-	b.outcomes[guilty] = Outcome{Ruling: ruling, Message: withoutPrefixes(built.Message)}
+	b.outcomes[guilty] = failed(built)
 	// Those before it are likely to compile. Many of them are not put at risk again.
 	if at >= worthAProcess {
 		return b.solveApart(ctx, members[:at], members[at+1:])
@@ -153,6 +165,9 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 const smallCase = 16 << 10
 
 func (b *batch) compile(ctx context.Context, build syntax.Build, text []byte, cases int) (llvm.Built, error) {
+	if build.Codegen == "" {
+		return b.Tools.Optimise(ctx, build, text)
+	}
 	if len(text) > cases*smallCase {
 		return b.Tools.Compile(ctx, build, text)
 	}
@@ -193,6 +208,9 @@ func (b *batch) read(ctx context.Context, text, object []byte) (*module.Module, 
 }
 
 func (b *batch) judge(ctx context.Context, members []int, text []byte, built llvm.Built) error {
+	if b.Build.Codegen == "" {
+		return b.judgeRewritten(ctx, members, text, built)
+	}
 	m, object, err := b.read(ctx, text, built.Output)
 	if err != nil {
 		return err
@@ -231,20 +249,9 @@ func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Obje
 	if b.InHand != nil {
 		b.InHand(c.Text)
 	}
-	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Tools.Release(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
-	// LLVM 18 infers a function's implicit inputs only when it optimises. At O0, it lays a call out as 19 does.
-	if t.Release == 18 && strings.HasPrefix(b.Build.Codegen, "O0") {
-		t.Release++
-	}
-	if meaning := c.Meaning; meaning != "" {
-		if renamed {
-			meaning = withPrefix(meaning, i)
-		}
-		m, err := b.Build.ReadModule("case", []byte(meaning))
-		if err != nil {
-			return err
-		}
-		t.Func = m.Func(o.Func.Name)
+	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Convention(b.Tools), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
+	if t.Func, err = b.meant(i, renamed); err != nil {
+		return err
 	}
 	if o.Ruling, err = b.Judge.Judge(ctx, t); err != nil {
 		return err
@@ -261,6 +268,22 @@ func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Obje
 		o.Listing = withoutPrefixes(object.Listing(names...))
 	}
 	return nil
+}
+
+// meant returns the IR that case i is judged against.
+func (b *batch) meant(i int, renamed bool) (*module.Func, error) {
+	f, meaning := b.outcomes[i].Func, b.cases[i].Meaning
+	if meaning == "" {
+		return f, nil
+	}
+	if renamed {
+		meaning = withPrefix(meaning, i)
+	}
+	m, err := b.Build.ReadModule("case", []byte(meaning))
+	if err != nil {
+		return nil, err
+	}
+	return m.Func(f.Name), nil
 }
 
 // appendMnemonics keeps _sdwa and _dpp, and leaves out what says only how long the encoding is.

@@ -1,17 +1,19 @@
-// Package sift turns failing cases of the back end into findings.
+// Package sift turns failing cases of the back end into findings: one for each bug, with a reduced example.
 package sift
 
 import (
 	"cmp"
 	"context"
-	"strings"
+	"slices"
+	"sync"
 
 	"github.com/difftest/difftest/harness/internal/batch"
-	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/harness/internal/triage"
+	"github.com/difftest/difftest/harness/internal/trigger"
 	"github.com/difftest/difftest/internal/llvm"
+	"github.com/difftest/difftest/internal/prog/trial"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
-	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/oracle"
 )
 
@@ -22,42 +24,135 @@ type Failure struct {
 	batch.Setting
 	Text    string
 	Outcome batch.Outcome
+	// Function is the one that fails, if it is not the first. Launch is what the user has fixed.
+	Function string
+	Launch   trial.Launch
 }
 
 // Sifter groups the failures of one LLVM. It is safe for concurrent use.
 type Sifter struct {
 	tools   *llvm.Toolchain
 	options triage.Options
+	// rules are those of the records, in the order in which they are tried.
+	rules []rule
+
+	mu    sync.Mutex
+	shown map[string]int // by id, the lowest case that has been returned with its programs
+}
+
+// A bug is what a record describes. The record of one that is new lasts for one call of Group.
+type bug struct {
+	*record.Record
+	// listed is set for the first tier of records, which are the user's if there are any.
+	listed bool
+	// example is set for a new bug.
+	example *example
+}
+
+// A rule is one pattern of a bug.
+type rule struct {
+	*bug
+	pattern *record.Pattern
 }
 
 // New returns the sifter for an LLVM.
-func New(tools *llvm.Toolchain, options triage.Options) *Sifter { return &Sifter{tools, options} }
+func New(tools *llvm.Toolchain, options triage.Options) *Sifter {
+	s := &Sifter{tools: tools, options: options, shown: map[string]int{}}
+	for n, tier := range options.Records {
+		var rules []rule
+		for _, r := range tier {
+			b := &bug{Record: r, listed: n == 0}
+			for i := range r.Patterns {
+				if trigger.IsForPrograms(&r.Patterns[i]) {
+					rules = append(rules, rule{b, &r.Patterns[i]})
+				}
+			}
+		}
+		slices.SortStableFunc(rules, func(a, b rule) int { return record.Narrower(a.pattern, b.pattern) })
+		s.rules = append(s.rules, rules...)
+	}
+	return s
+}
 
-// Group returns the findings among the failures. Ids and hits depend on these alone.
-func (s *Sifter) Group(_ context.Context, _ *oracle.ProgramJudge, failures []Failure) ([]result.Finding, error) {
+// A sifting is one call of Group.
+type sifting struct {
+	*Sifter
+	ctx   context.Context
+	judge *oracle.ProgramJudge
+	// known are the sifter's rules, and then those of the new bugs that this call has come upon.
+	known []rule
+}
+
+// Group returns the findings among the failures. Ids and hits depend on these alone. A finding has no programs if an
+// earlier case has shown it.
+func (s *Sifter) Group(ctx context.Context, judge *oracle.ProgramJudge, failures []Failure) ([]result.Finding, error) {
+	g := &sifting{Sifter: s, ctx: ctx, judge: judge, known: slices.Clip(s.rules)}
 	var found []result.Finding
-	for _, c := range failures {
-		found = append(found, s.AsItCame(c))
+	var suspects []*suspect
+	for _, c := range slices.SortedStableFunc(slices.Values(failures), func(a, b Failure) int { return cmp.Compare(a.Index, b.Index) }) {
+		if one := s.suspect(c); one != nil {
+			suspects = append(suspects, one)
+		} else {
+			found = append(found, s.AsItCame(c))
+		}
+	}
+	if err := g.settle(suspects); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, one := range suspects {
+		f, err := g.finding(one, seen)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, f)
 	}
 	return result.MergeFindings(found), nil
 }
 
-// AsItCame returns the finding that shows a failure without running any tool.
-func (s *Sifter) AsItCame(c Failure) result.Finding {
-	o := c.Outcome
-	f := result.Finding{
-		Verdict: o.Verdict, Hits: 1, Pass: blame.Unknown, CPU: c.Target.CPU.String(), Codegen: c.Build.Codegen, Language: "ir",
-		Family: c.Family, Case: c.Index, Evidence: o.Evidence, Message: o.Message, Title: cmp.Or(strings.Join(o.Licences, ", "), o.Fault, o.Reason),
-		Before: syntax.WithRunLine(c.Build.Command("opt", "llc"), []byte(c.Text)), After: o.Listing,
-		Command: c.Build.Command(s.tools.Opt, s.tools.LLC), BuildArgs: []string{"-codegen", c.Build.Codegen},
+// Examine is Group for one failure of a user's. Its pass is found even if it is not reduced.
+func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Failure) (result.Finding, error) {
+	found, err := s.Group(ctx, judge, []Failure{c})
+	if err != nil {
+		return result.Finding{}, err
 	}
-	if c.Build.Features != "" {
-		f.BuildArgs = append(f.BuildArgs, "-mattr", c.Build.Features)
+	f, p := found[0], programOf(c)
+	if p == nil || f.Reduced {
+		return f, nil
 	}
-	identity := []string{"whole program", f.Verdict.String(), f.Title}
-	if f.Verdict == result.Miscompile {
-		identity = append(identity, c.Text)
+	e, err := (&sifting{Sifter: s, ctx: ctx, judge: judge}).blame(p, "")
+	if err == nil {
+		err = e.showIn(&f)
 	}
-	f.ID = result.IDOf(identity...)
-	return f
+	return f, err
+}
+
+// settle finds the bug of each suspect. Whatever one has taught is tried on the rest, so a frequent bug is reduced once.
+func (g *sifting) settle(suspects []*suspect) error {
+	tried := 0
+	for i, one := range suspects {
+		if tried < len(g.known) && (!g.options.Each || !g.options.Reduce) {
+			if err := g.explain(suspects[i:]); err != nil {
+				return err
+			}
+			tried = len(g.known)
+		}
+		if one.bug == nil && (g.options.Reduce || len(g.rules) > 0) {
+			if err := g.investigate(one); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// isNews reports whether a case is the earliest yet to show an id, and notes it.
+func (s *Sifter) isNews(id string, index int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if lowest, ok := s.shown[id]; ok && lowest < index {
+		return false
+	}
+	s.shown[id] = index
+	return true
 }

@@ -51,6 +51,16 @@ func (f *Func) IsKernel() bool {
 	return slices.ContainsFunc(f.Linkage, func(word string) bool { return strings.HasSuffix(word, "_kernel") })
 }
 
+// Attribute returns the value of a string attribute, or "".
+func (f *Func) Attribute(key string) string {
+	for _, option := range f.Options {
+		if name, value, _ := strings.Cut(option, "="); strings.Trim(name, `" `) == key {
+			return strings.Trim(value, `" `)
+		}
+	}
+	return ""
+}
+
 // Insts yields the instructions in the order of the text.
 func (f *Func) Insts() iter.Seq[*Inst] {
 	return func(yield func(*Inst) bool) {

@@ -71,10 +71,14 @@ type drafter struct {
 	roles map[string]draft.Role
 }
 
+// seek goes to a global or an instruction. The brace that ends a body may follow either.
 func (w *drafter) seek(offset int) {
-	w.offset, w.depth = offset, 0
+	w.offset, w.depth, w.closers[0] = offset, 1, '}'
 	w.next()
 }
+
+// nesting counts the brackets that have been opened since, with the token's own.
+func (w *drafter) nesting() int { return w.depth - 1 }
 
 // since returns the text from an offset to the last token that was passed, on one line.
 func (w *drafter) since(start int) string {
@@ -157,15 +161,15 @@ func (w *drafter) words(end int) (words []draft.Word) {
 		one := draft.Word{Tight: tight}
 		p, isPhrase := w.spans.phrases[t.start]
 		switch {
-		case t.kind == ',' && strings.HasPrefix(strings.TrimLeft(w.src[w.offset:], " \t\n"), "!") && w.depth == 0:
+		case t.kind == ',' && strings.HasPrefix(strings.TrimLeft(w.src[w.offset:], " \t\n"), "!") && w.nesting() == 0:
 			w.next()
 			words = append(words, w.attachmentWords(", ")...)
 			continue
-		case afterArguments && w.depth == 0 && (t.kind == '#' || t.kind == quoted || t.kind == word),
-			t.kind == word && (flagNamed(t.text) != 0 || slices.Contains(optionWords, t.text) || t.text == "align" && w.depth > 0):
+		case afterArguments && w.nesting() == 0 && (t.kind == '#' || t.kind == quoted || t.kind == word),
+			t.kind == word && (flagNamed(t.text) != 0 || slices.Contains(optionWords, t.text) || t.text == "align" && w.nesting() > 0):
 			words = append(words, w.attributeWords()...)
 			continue
-		case t.kind == '@' && strings.HasPrefix(w.src[w.offset:], "(") && w.depth == 0:
+		case t.kind == '@' && strings.HasPrefix(w.src[w.offset:], "(") && w.nesting() == 0:
 			one.Role, called = draft.Callee, true
 			w.next()
 		case isPhrase:
@@ -178,7 +182,7 @@ func (w *drafter) words(end int) (words []draft.Word) {
 			if p.role != draft.Label && last.Type == p.typ {
 				one.Type = last
 			}
-			called = called || p.role == draft.Operand && w.tok.kind == '(' && w.depth == 1
+			called = called || p.role == draft.Operand && w.tok.kind == '(' && w.nesting() == 1
 		default:
 			if t.kind == '%' {
 				one.Role = w.roles[t.name()]

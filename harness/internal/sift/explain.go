@@ -1,0 +1,149 @@
+package sift
+
+import (
+	"slices"
+
+	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/internal/record"
+	"github.com/difftest/difftest/internal/result"
+)
+
+// maxReductions bounds how often one case is reduced to a known bug, and found to fail without it too.
+const maxReductions = 4
+
+// A suspect is a failing case while bugs are tried on it.
+type suspect struct {
+	Failure
+	original *program
+	// stripped is the case less the triggers that were taken out. It still fails.
+	stripped *program
+	spent    map[*record.Pattern]bool
+
+	// bug explains the case, which stopped failing when its trigger was taken out of stripped.
+	bug *bug
+	// example is set if the case has been reduced to that bug.
+	example *example
+}
+
+// suspect returns nil for a failure that is shown as it came.
+func (s *Sifter) suspect(c Failure) *suspect {
+	switch v := c.Outcome.Verdict; {
+	case !s.options.Reduce && len(s.rules) == 0, !v.Fails(s.options.Strict && s.options.Patient), v == result.Timeout && !s.options.Patient:
+		return nil
+	}
+	p := programOf(c)
+	if p == nil {
+		return nil
+	}
+	return &suspect{Failure: c, original: p, stripped: p, spent: map[*record.Pattern]bool{}}
+}
+
+// explain takes out of each open suspect the trigger of one rule after another that fits it, until it passes. That costs
+// one more compilation of most cases, and nothing is reduced or blamed.
+func (g *sifting) explain(suspects []*suspect) error {
+	for {
+		var tried []*suspect
+		var bugs []*bug
+		var programs []*program
+		for _, one := range suspects {
+			if one.bug != nil {
+				continue
+			}
+			for _, m := range one.stripped.matches(slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return one.spent[r.pattern] })) {
+				one.spent[m.pattern] = true
+				if p := one.stripped.without(m); p != nil {
+					tried, bugs, programs = append(tried, one), append(bugs, m.bug), append(programs, p)
+					break
+				}
+			}
+		}
+		if len(tried) == 0 {
+			return nil
+		}
+		if err := g.run(programs...); err != nil {
+			return err
+		}
+		for i, one := range tried {
+			one.learn(bugs[i], programs[i])
+		}
+		suspects = tried
+	}
+}
+
+// learn takes in what became of the suspect without a bug's trigger.
+func (one *suspect) learn(b *bug, without *program) {
+	switch v := without.outcome.Verdict; {
+	case without.cures(one.stripped):
+		one.bug = b
+	case v == one.stripped.outcome.Verdict || v == result.Miscompile: // Anything else may be the doing of the edit.
+		one.stripped = without
+	}
+}
+
+// investigate reduces and blames a suspect. If that ends at a known bug, it has yet to be shown that the case as it came has
+// no other: the reducer may have left a new bug for the known one.
+func (g *sifting) investigate(one *suspect) error {
+	var unlisted *suspect
+	start, allows := one.original, func(*program) bool { return true }
+	for round := 1; ; round++ {
+		e, err := g.reduce(start, allows)
+		if err != nil || e == nil {
+			return err
+		}
+		matches := slices.DeleteFunc(e.matches(g.known), func(m match) bool {
+			return record.PassName(e.pass) != m.pattern.Pass && e.pass != blame.Unknown && m.pattern.Pass != blame.Unknown
+		})
+		shown := false
+		for _, m := range matches {
+			// The reduced case must be cured too, or it shows something else at the same place.
+			small, large := e.without(m), one.stripped.without(match{m.rule, slices.Concat(m.lines, one.stripped.facts().Lines(m.pattern))})
+			if small == nil {
+				continue
+			}
+			if err := g.runSome(small, large); err != nil {
+				return err
+			}
+			if !small.cures(e.program) {
+				continue
+			}
+			if shown = true; !m.listed && unlisted == nil {
+				unlisted = &suspect{bug: m.bug, example: e}
+			}
+			if large != nil {
+				one.learn(m.bug, large)
+			}
+			break
+		}
+		switch {
+		case one.bug != nil && unlisted != nil: // A listed bug must not stand for one that is not.
+			one.bug, one.example = unlisted.bug, unlisted.example
+			return nil
+		case one.bug != nil:
+			one.example = e
+			return nil
+		case !shown || round == maxReductions:
+			one.bug, err = g.newBug(e)
+			one.example = e
+			return err
+		}
+		start, allows = one.stripped, one.stripped.bringsNoOther(g.known)
+	}
+}
+
+// runSome runs those that are not nil.
+func (g *sifting) runSome(programs ...*program) error {
+	return g.run(slices.DeleteFunc(programs, func(p *program) bool { return p == nil })...)
+}
+
+// bringsNoOther returns a test that no rule fits a program at a line at which it does not fit p.
+func (p *program) bringsNoOther(rules []rule) func(*program) bool {
+	before := map[*record.Pattern][]int{}
+	for _, m := range p.matches(rules) {
+		before[m.pattern] = m.lines
+	}
+	return func(other *program) bool {
+		return !slices.ContainsFunc(other.matches(rules), func(m match) bool {
+			return slices.ContainsFunc(m.lines, func(line int) bool { return !slices.Contains(before[m.pattern], line) })
+		})
+	}
+}

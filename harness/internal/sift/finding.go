@@ -1,0 +1,125 @@
+package sift
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/harness/internal/trigger"
+	"github.com/difftest/difftest/internal/record"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
+)
+
+const wrongValue = "a wrong value"
+
+// AsItCame returns the finding that shows a failure without running any tool. Its id says only how the case fails.
+func (s *Sifter) AsItCame(c Failure) result.Finding {
+	o, run := c.Outcome, c.Build.Command("opt", "llc")
+	f := result.Finding{
+		Verdict: o.Verdict, Hits: 1, Pass: blame.Unknown, CPU: c.Target.CPU.String(), Codegen: c.Build.Codegen, Language: "ir",
+		Family: c.Family, Case: c.Index, Evidence: o.Evidence, Message: o.Message, Title: reasonOf(o),
+		Before: syntax.WithRunLine(run, []byte(c.Text)), After: o.Listing,
+		Command: c.Build.Command(s.tools.Opt, s.tools.LLC), BuildArgs: c.Build.CheckArgs(),
+	}
+	if f.Codegen == "" && f.After != "" {
+		f.After = syntax.WithRunLine(run, []byte(f.After))
+	}
+	if f.ID = result.IDOf("whole program", f.Verdict.String(), f.Title); f.Verdict.Fails(false) {
+		f.ID, f.Reach = result.IDOf(f.ID, c.Family, trigger.Via(c.Build)), result.FromIR
+	}
+	return f
+}
+
+// finding returns that of one suspect. seen holds the ids of the earlier ones.
+func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, error) {
+	f := g.AsItCame(one.Failure)
+	b := one.bug
+	if b == nil || b.example != nil && !g.options.Reduce {
+		return f, nil
+	}
+	isNews := !seen[b.ID] && g.isNews(b.ID, one.Index)
+	seen[b.ID] = true
+	e := one.example
+	if isNews && e == nil && g.options.Reduce {
+		others := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug == b })
+		own, noOther := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug != b }), one.stripped.bringsNoOther(others)
+		var err error
+		if e, err = g.reduce(one.stripped, func(p *program) bool { return len(p.matches(own)) > 0 && noOther(p) }); err != nil {
+			return f, err
+		}
+	}
+	switch {
+	case !isNews:
+		f = result.Finding{Verdict: f.Verdict, Hits: 1, Codegen: f.Codegen, Language: f.Language, Family: f.Family, Case: f.Case, Reach: f.Reach}
+	case e != nil && g.options.Reduce:
+		shown := one.Failure
+		shown.Text, shown.Outcome = e.Text, e.outcome
+		original := f.Before
+		f = g.AsItCame(shown)
+		f.Reduced, f.Original = true, original
+		if err := e.showIn(&f); err != nil {
+			return f, err
+		}
+	}
+	if b.example != nil {
+		f.ID, f.Title, f.Patterns = b.ID, b.Title, record.Strings(b.Patterns)
+		return f, nil
+	}
+	if b.Name(&f); !f.Reduced {
+		f.Pass = b.Patterns[slices.IndexFunc(b.Patterns, func(p record.Pattern) bool { return trigger.IsForPrograms(&p) })].Pass
+	}
+	f.Reach = result.FromIR
+	return f, nil
+}
+
+// newBug describes what no record explains, and has the remaining suspects tried for it.
+func (g *sifting) newBug(e *example) (*bug, error) {
+	verdict, reason := e.outcome.Verdict, reasonOf(e.outcome)
+	b := &bug{Record: &record.Record{ID: result.IDOf("whole program", verdict.String(), reason), Title: reason}, example: e}
+	if !verdict.Fails(false) || verdict == result.Timeout {
+		return b, nil
+	}
+	facts := e.facts()
+	experiments := facts.Experiments()
+	programs := make([]*program, len(experiments))
+	for i, x := range experiments {
+		programs[i] = e.edited(x.Module, x.Same)
+	}
+	if err := g.run(programs...); err != nil {
+		return nil, err
+	}
+	for i, x := range experiments {
+		x.Cures, x.Code = programs[i].cures(e.program), trigger.CodeOf(programs[i].outcome.Mnemonics, "")
+	}
+	d := facts.Describe(experiments)
+	identity := []string{"back end", verdict.String(), record.PassName(e.pass), reason}
+	// Any other reason says more than the instructions that happen to be left.
+	if reason == wrongValue || verdict == result.Crash && !strings.Contains(e.outcome.Message, reason) {
+		identity = append(identity, d.Key)
+	}
+	b.ID, b.Title = g.options.Records.Apart(result.IDOf(identity...)), title(d, verdict, reason, e.Build)
+	if p := d.Pattern; len(p.Of) > 0 {
+		p.Pass, p.Verdicts, p.Message = record.PassName(e.pass), []result.Verdict{verdict}, reason
+		b.Patterns = []record.Pattern{p}
+		g.known = append(g.known, rule{b, &b.Patterns[0]})
+	}
+	return b, nil
+}
+
+func title(d trigger.Description, verdict result.Verdict, reason string, b syntax.Build) string {
+	subject := d.Subject
+	if d.Becomes != "" {
+		subject += " becomes " + d.Becomes + " and"
+	}
+	switch {
+	case verdict == result.Crash:
+		return subject + " crashes " + cmp.Or(map[string]string{"": "opt"}[b.Codegen], "llc") + ": " + reason
+	case verdict == result.Invalid:
+		return subject + " gives invalid code: " + reason
+	case reason == wrongValue:
+		return subject + " gives " + reason
+	}
+	return subject + " leads to " + reason
+}

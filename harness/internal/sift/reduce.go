@@ -1,0 +1,131 @@
+package sift
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/harness/internal/reduce/whole"
+	"github.com/difftest/difftest/internal/prog/trial"
+	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax"
+)
+
+// The rounds of one search: for a generated case, and for a user's.
+const campaignRounds, checkRounds = 60, 600
+
+// An example is a reduced program that has failed by itself, and its guilty pass. Its text is a whole file.
+type example struct {
+	*program
+	pass string
+	// guilt is nil if the pass was not found by judging each stage.
+	guilt *blame.Guilt
+}
+
+// reduce returns nil if the program does not fail by itself.
+func (g *sifting) reduce(p *program, allows func(*program) bool) (*example, error) {
+	start, err := g.alone(p)
+	if err != nil || start == nil {
+		return nil, err
+	}
+	e, err := g.shrink(start, allows, func(*program) (bool, error) { return true, nil })
+	if err != nil || !g.options.Each {
+		return e, err
+	}
+	// A user asks about this very failure. Blaming every step is slow, and few reductions stray.
+	first, err := g.blame(start, e.pass)
+	if err != nil || first.pass == e.pass || first.pass == blame.Unknown {
+		return e, err
+	}
+	return g.shrink(start, allows, func(step *program) (bool, error) {
+		now, err := g.blame(step, first.pass)
+		return now.pass == first.pass, err
+	})
+}
+
+// alone runs a program by itself, and if it can without what the user has fixed, since a file does not hold that.
+func (g *sifting) alone(p *program) (*program, error) {
+	launches := []trial.Launch{{}}
+	if l := p.Launch; l.GroupSize != [3]int{} || l.Groups != [3]int{} || len(l.Names()) > 0 {
+		launches = append(launches, l)
+	}
+	for _, launch := range launches {
+		own := p.thorough(launch)
+		if err := g.run(own); err != nil || own.failsLike(p) {
+			return own, err
+		}
+	}
+	return nil, nil
+}
+
+func (g *sifting) shrink(start *program, allows func(*program) bool, confirms func(*program) (bool, error)) (*example, error) {
+	steps, work := []*program{start}, start.outcome.Work
+	programs := map[*whole.Candidate]*program{}
+	r := whole.Reducer{Rounds: campaignRounds}
+	if g.options.Each {
+		r.Rounds = checkRounds
+	}
+	for _, name := range start.Launch.Names() {
+		r.Keep = append(r.Keep, "%"+name)
+	}
+	r.Test = func(candidates []*whole.Candidate) error {
+		clear(programs)
+		var wave []*program
+		for _, c := range candidates {
+			p := start.thorough(start.Launch)
+			if p.module, p.Text, p.Work = c.Module, c.Text, workAfter(work); p.keepsTarget() {
+				programs[c], wave = p, append(wave, p)
+			}
+		}
+		err := g.runWave(wave, start)
+		for c, p := range programs {
+			c.Fails, c.Code = p.failsLike(start) && allows(p), strings.Join(p.outcome.Mnemonics, " ")
+		}
+		return err
+	}
+	r.Accept = func(c *whole.Candidate) (bool, error) {
+		ok, err := confirms(programs[c])
+		if ok { // A lucky early failure says little of the next program.
+			steps, work = append(steps, programs[c]), max(programs[c].outcome.Work, work*3/4)
+		}
+		return ok, err
+	}
+	if _, err := r.Reduce(whole.Candidate{Module: start.module, Code: strings.Join(start.outcome.Mnemonics, " ")}); err != nil {
+		return nil, err
+	}
+	// A step may have failed only among the other candidates.
+	for _, step := range slices.Backward(steps) {
+		p := asFile(step, r.Keep)
+		if err := g.run(p); err != nil {
+			return nil, err
+		}
+		if p.failsLike(start) {
+			return g.blame(p, p.suspectAmong(g.known))
+		}
+	}
+	return g.blame(start, "")
+}
+
+// runWave runs the candidates of one round. Each that hangs takes a whole timeout, so for a hang it stops at the first.
+func (g *sifting) runWave(wave []*program, start *program) error {
+	if start.outcome.Verdict != result.Timeout {
+		return g.run(wave...)
+	}
+	for _, p := range wave {
+		if err := g.run(p); err != nil || p.failsLike(start) {
+			return err
+		}
+	}
+	return nil
+}
+
+// asFile returns the program as it will be shown, yet to be run: with short names and a RUN line.
+func asFile(p *program, keep []string) *program {
+	file := p.thorough(p.Launch)
+	file.module = p.module.Clone()
+	for _, f := range file.module.Funcs {
+		f.Rename(func(name string) bool { return slices.Contains(keep, name) })
+	}
+	file.Text = syntax.WithRunLine(p.Build.Command("opt", "llc"), []byte(file.module.Text()))
+	return file
+}
