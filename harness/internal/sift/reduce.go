@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/harness/internal/reduce/whole"
+	"github.com/difftest/difftest/internal/prog/draft"
 	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
@@ -95,7 +96,7 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 	}
 	// A step may have failed only among the other candidates.
 	for _, step := range slices.Backward(steps) {
-		p := asFile(step, r.Keep)
+		p := asFile(step, start.module.Entry(), r.Keep)
 		if err := g.run(p); err != nil {
 			return nil, err
 		}
@@ -119,8 +120,14 @@ func (g *sifting) runWave(wave []*program, start *program) error {
 	return nil
 }
 
-// asFile returns the program as it will be shown, yet to be run: with short names and a RUN line.
-func asFile(p *program, keep []string) *program {
+// asFile returns the program as it will be shown, yet to be run: with a RUN line, and short names for all but the
+// parameters that the original has named.
+func asFile(p *program, original *draft.Func, keep []string) *program {
+	for _, param := range original.Params {
+		if !strings.Contains(param.Text, `"`) {
+			keep = append(slices.Clip(keep), param.Text)
+		}
+	}
 	file := p.thorough(p.Launch)
 	file.module = p.module.Clone()
 	for _, f := range file.module.Funcs {
