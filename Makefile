@@ -3,7 +3,7 @@ VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev
 FUZZTIME ?= 1m
 BUILD     = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-X main.version=$(VERSION)'
 
-.PHONY: build test lint bench fuzz exhaustive dist nightly nightly-shard nightly-merge
+.PHONY: build test lint bench fuzz exhaustive findings dist nightly nightly-shard nightly-merge
 
 build:
 	$(BUILD) -o difftest ./cmd/difftest
@@ -24,6 +24,9 @@ fuzz:
 
 exhaustive:
 	DIFFTEST_EXHAUSTIVE=1 $(GO) test -run Exhaustive -timeout 0 ./...
+
+findings:
+	$(GO) test ./corpus -run TestTheManualListsTheRecords -update
 
 dist:
 	for os in linux darwin; do for arch in amd64 arm64; do \

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/difftest/difftest/corpus"
 	"github.com/difftest/difftest/harness"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/result"
@@ -84,49 +83,4 @@ func mislabelled(file harness.File, release int, verdicts map[string]result.Verd
 		return fmt.Sprintf("is %v, and should pass", got)
 	}
 	return ""
-}
-
-func TestTheManualListsEachCase(t *testing.T) {
-	page, err := os.ReadFile("../docs/findings.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	files := regressionCases(t)
-	for _, file := range files {
-		name := filepath.Base(file.Name)
-		row := fmt.Sprintf("| [%s](../corpus/cases/%s) | %s | %s | %s |", name, name,
-			strings.ReplaceAll(testenv.Label(file.Data, "expect"), "|", ", "), testenv.Label(file.Data, "in"), strings.ReplaceAll(testenv.Label(file.Data, "why"), "|", `\|`))
-		if testenv.Label(file.Data, "why") == "" || !strings.Contains(string(page), row) {
-			t.Errorf("docs/findings.md lacks the row\n%s", row)
-		}
-	}
-	if rows := strings.Count(string(page), "](../corpus/cases/"); rows != len(files) {
-		t.Errorf("docs/findings.md has %d rows for %d cases", rows, len(files))
-	}
-}
-
-// Crashes and verifier errors are left out: some come from stray memory, and their symptom depends on the heap.
-func TestTheShippedListKnowsEachMiscompileByItsOwnID(t *testing.T) {
-	known, err := corpus.ReadKnown("known.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	release := slices.Max(testenv.Releases(t))
-	tools, err := llvm.Find(t.Context(), strconv.Itoa(release))
-	if err != nil {
-		t.Fatal(err)
-	}
-	files := slices.DeleteFunc(regressionCases(t), func(f harness.File) bool {
-		return testenv.Label(f.Data, "expect") != "miscompile" || !testenv.Among(testenv.Label(f.Data, "in"), release)
-	})
-	report, err := harness.Check{Config: harness.Config{LLVM: tools, Reduce: true}, Files: files}.Run(t.Context())
-	if err != nil || len(report.Findings) < len(files)/2 {
-		t.Fatalf("%v; too few findings for %d files", err, len(files))
-	}
-	known.Apply(report)
-	for _, f := range report.Findings {
-		if !f.Known || f.Listed.ID != f.ID {
-			t.Errorf("the list lacks %s (%s) of %s; have the ids changed?", f.ID, f.Title, f.File)
-		}
-	}
 }

@@ -17,15 +17,19 @@ import (
 // TestMain puts the real program on PATH, as difftest.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"difftest": main}) }
 
-// TestScripts runs testdata/script. Each script starts with the files of testdata/cases, and has two more commands:
+// TestScripts runs testdata/script. Each script starts with the files of testdata/cases, has the shipped list in
+// $shipped and files of an earlier release in $released, and has two more commands:
 //
 //	needs 22 FileCheck shared/patches   LLVM releases, tools (as $FileCheck) and reference files (as $patches)
 //	exits 2 difftest -n 0               runs a program, which must exit with that code
 func TestScripts(t *testing.T) {
+	root := testenv.ModuleRoot(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Values["t"] = env.T()
+			env.Setenv("released", filepath.Join(root, "cmd/difftest/testdata/released"))
+			env.Setenv("shipped", filepath.Join(root, "corpus/known.txt"))
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/cases"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"needs": needs, "exits": exits},

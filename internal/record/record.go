@@ -54,10 +54,15 @@ type Shelf [][]*Record
 
 // For returns the records of a subject. A release that is newer than newest gets the names of that one.
 func (b Book) For(subject string, release, newest int) Shelf {
-	var listed, shipped []*Record
+	var listed, shipped, elsewhere []*Record
+	hasBareIDs := slices.ContainsFunc(b.Listed, func(r Record) bool { return len(r.Patterns) == 0 })
 	for i := range b.Listed {
-		if r := &b.Listed[i]; len(r.Patterns) > 0 && r.Releases.Covers(subject, release) {
+		switch r := &b.Listed[i]; {
+		case len(r.Patterns) == 0:
+		case r.Releases.Covers(subject, release):
 			listed = append(listed, r)
+		case !hasBareIDs: // a bug that has come back gets its old name, and still fails the run
+			elsewhere = append(elsewhere, r)
 		}
 	}
 	for i := range b.Shipped {
@@ -66,7 +71,7 @@ func (b Book) For(subject string, release, newest int) Shelf {
 			shipped = append(shipped, r)
 		}
 	}
-	return slices.DeleteFunc(Shelf{listed, shipped}, func(tier []*Record) bool { return len(tier) == 0 })
+	return slices.DeleteFunc(Shelf{listed, shipped, elsewhere}, func(tier []*Record) bool { return len(tier) == 0 })
 }
 
 // Has reports whether id names one of the records.

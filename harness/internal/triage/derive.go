@@ -10,7 +10,8 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// derive gives each group the patterns that would explain its cases, for `known add`. They come from a sample of them.
+// derive gives each group the patterns that would explain its cases, for `known add`, and a title. They come from
+// a sample of them.
 func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*group, suspects []*suspect) error {
 	samplesOf := make([][]*suspect, len(groups))
 	var unreduced []*suspect
@@ -41,7 +42,10 @@ func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*g
 	}
 	patterns, err := t.patternsOf(ctx, reducer, trials)
 	for i, p := range patterns {
-		owners[i].patterns = append(owners[i].patterns, p)
+		g := owners[i]
+		if g.patterns = append(g.patterns, p); g.title == "" {
+			g.title = rewriteOf(trials[i]).Title(p)
+		}
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package triage
 
 import (
+	"cmp"
+
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
@@ -19,7 +21,7 @@ func (t *Triage) count(g *group, cases []Case) Finding {
 		g.record.Name(&f.Finding)
 		return f
 	}
-	f.ID, f.Title = t.idOf(g), g.cause.Title()
+	f.ID, f.Title = t.idOf(g), cmp.Or(g.title, g.cause.Title())
 	f.AddPatterns(record.Strings(record.Merge(g.patterns)))
 	var ids []string
 	for _, id := range g.firstIDs {

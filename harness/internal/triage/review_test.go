@@ -14,7 +14,7 @@ import (
 func TestTheReviewSeesThroughAccidents(t *testing.T) {
 	testenv.LLVM(t, 22)
 	s := build(t, 22)
-	for _, c := range []struct{ file, alias, title string }{
+	for _, c := range []struct{ file, alias, id string }{
 		{"two_nans_behind_a_conversion.ll", "1489863a", "fmed3 folded, with an infinite operand"},
 		{"constant_in_disguise.ll", "f11faab3", "sin or cos folded, with constant operands"},
 		{"crash_on_undef.mir", "05f22422", "move: segmentation fault"},
@@ -32,8 +32,8 @@ func TestTheReviewSeesThroughAccidents(t *testing.T) {
 				t.Fatal(err)
 			}
 			f := grouped(t, s, Options{Reduce: true}, failing(t, s, read(t, c.file, string(text), 22)))[0]
-			if f.Title != c.title || !slices.Equal(f.Aliases, []string{c.alias}) || !f.Reduced {
-				t.Errorf("got %q with aliases %v, reduced %v:\n%s", f.Title, f.Aliases, f.Reduced, f.Before)
+			if f.ID != c.id || !slices.Equal(f.Aliases, []string{c.alias}) || !f.Reduced {
+				t.Errorf("got %q with aliases %v, reduced %v:\n%s", f.ID, f.Aliases, f.Reduced, f.Before)
 			}
 		})
 	}

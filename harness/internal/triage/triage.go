@@ -76,6 +76,7 @@ type group struct {
 	record   *record.Record
 	cause    cause.Cause
 	patterns []record.Pattern
+	title    string
 	// firstIDs are what its buckets were called before the review.
 	firstIDs []string
 }

@@ -122,7 +122,10 @@ func fmaLegacy(s *state) term.Term {
 	if !s.f.Target.Has(prog.True16) {
 		// Masks do not see through the arithmetic, so they are told where it cannot matter.
 		finite := isFinite(s.src[0]).And(isFinite(s.src[1])).And(isFinite(s.src[2]))
-		matters := a.FMA(b, c, term.Round{}).Ne(a.FMA(b, c, term.Round{Flush: true}))
+		tiny := func(a, b, c term.Term) term.Term {
+			return a.FMA(b, c, term.Round{}).Ne(a.FMA(b, c, term.Round{Flush: true}))
+		}
+		matters := tiny(a, b, c).Or(tiny(s.src[0], s.src[1], s.src[2])) // with the licence to read denormals, or without
 		s.doubt(finite.And(matters), "whether fma_legacy flushes its result in every mode before RDNA 3")
 	}
 	return s.fma(a, b, c)

@@ -51,7 +51,7 @@ func (r *Run) cellOf(o prog.Operand, dword int) *cell {
 func (r *Run) peek(o prog.Operand, dword int, allLanes bool) cell {
 	c := r.cellOf(o, dword)
 	if r.Open && c.bits.Valid() {
-		if c.used { // Bits that are undefined in a part of the register are a new choice at each use too.
+		if c.used && len(r.undefined.unfrozen) < maxUndefs { // Bits that are undefined in a part of the register are a new choice at each use too.
 			c.bits = r.redrawn(c.bits, func(v term.Term) term.Term { return r.undef(v.Width()) })
 		}
 		c.used = true

@@ -50,6 +50,10 @@ func (u *undefs) under(x term.Term) bool {
 // maxRedraws bounds the copies of terms that repeated uses of undef make.
 const maxRedraws = 2000
 
+// maxUndefs stops the redrawing of registers, each of which can double the undefs. From then on a register holds the
+// same bits at each use, as it does on the hardware.
+const maxUndefs = 256
+
 func (r *Run) mayRedraw() bool {
 	if r.undefined.redraws++; r.undefined.redraws > maxRedraws {
 		r.refuse("too many uses of values that depend on undef")

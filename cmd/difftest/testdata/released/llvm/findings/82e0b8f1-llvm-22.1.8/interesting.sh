@@ -1,0 +1,5 @@
+#!/bin/sh
+# Exits 0 while the file still shows this finding. DIFFTEST names the program, if it is not on PATH.
+#   llvm-reduce --test=./interesting.sh original.mir -mtriple=amdgcn -mcpu=gfx900
+grep -q '^[#;] RUN:' "$1" || set -- -mcpu=gfx900 "$1"
+exec "${DIFFTEST:-difftest}" check -exit=reduce -match=82e0b8f1 -llvm 22 -pass=si-fold-operands "$@"
