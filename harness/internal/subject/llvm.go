@@ -87,7 +87,14 @@ func outputs(cases []*prog.Func, results []llvm.Result) []Output {
 	return outs
 }
 
+// tiedApart is the verifier's complaint about SSA form in a function that it takes to be past two-address rewriting. The
+// reader of MIR infers that from a tied physical register, and no pass is to blame.
+const tiedApart = "Two-address instruction operands must be identical"
+
 func output(before *prog.Func, r llvm.Result) Output {
+	if r.Reason == tiedApart && !before.Allocated {
+		return unsupported("llc takes a tied physical register to mean that the function has left SSA form")
+	}
 	if r.Status == llvm.Done {
 		out := encodable(before, r.After)
 		out.Packed = r.Packed

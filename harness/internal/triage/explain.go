@@ -8,6 +8,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	maxTriggers = 12
 	// samples is how many cases that look alike are reduced in vain before the others are taken to be new too.
 	samples = 24
+	// maxRare is how many unexplained miscompiles of a pack are worth reducing again on more inputs.
+	maxRare = 4
 )
 
 // A suspect is a failing case while records are tried on it.
@@ -101,8 +104,17 @@ func (t *Triage) findReduced(ctx context.Context, reducer reduce.Reducer, record
 		return err
 	}
 	first, rest := sample(suspects)
-	if err := reduceAll(first); err != nil || len(rest) == 0 {
+	if err := reduceAll(first); err != nil {
 		return err
+	}
+	// A fault that few inputs show can seem to go with a harmless edit, which leaves a rare case half reduced.
+	rare := slices.DeleteFunc(slices.Clone(first), func(s *suspect) bool { return matches[s] != nil || s.trial.Outcome.Verdict != result.Miscompile })
+	if quick := reducer.Judge; len(rare) <= maxRare && !t.options.Each {
+		reducer.Judge = oracle.NewThoroughJudge()
+		if err := reduceAll(rare); err != nil {
+			return err
+		}
+		reducer.Judge = quick
 	}
 	hopeful := map[bucketKey]bool{}
 	for _, s := range first {

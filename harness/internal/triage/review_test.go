@@ -15,15 +15,15 @@ func TestTheReviewSeesThroughAccidents(t *testing.T) {
 	testenv.LLVM(t, 22)
 	s := build(t, 22)
 	for _, c := range []struct{ file, alias, id string }{
-		{"two_nans_behind_a_conversion.ll", "1489863a", "fmed3 folded, with an infinite operand"},
-		{"constant_in_disguise.ll", "f11faab3", "sin or cos folded, with constant operands"},
-		{"crash_on_undef.mir", "05f22422", "move: segmentation fault"},
-		{"crash_with_a_carry_user.mir", "655bf4ea", "integer arithmetic: segmentation fault"},
-		{"exec_write_takes_a_constant.mir", "93efb3ab", "use of a frame index folded, with a write to EXEC"},
-		{"merge_spoils_another_value.mir", "120e4866", "instruction folded into an SDWA merge"},
-		{"only_physical_registers.mir", "8637c834", "float arithmetic folded, with a physical register"},
-		{"physical_carry.mir", "d78000bd", "instruction folded into an SDWA source, with a signed 16-bit shift"},
-		{"subregister_of_an_input.mir", "2b3d0eef", "instruction folded into omod, with an integer result"},
+		{"two_nans_behind_a_conversion.ll", "1489863a", "9da8cf4f"},
+		{"constant_in_disguise.ll", "f11faab3", "f23e81ae"},
+		{"crash_on_undef.mir", "05f22422", "b99b1b90"},
+		{"crash_with_a_carry_user.mir", "655bf4ea", "0822e127"},
+		{"exec_write_takes_a_constant.mir", "93efb3ab", "0a41c60d"},
+		{"merge_spoils_another_value.mir", "120e4866", "9ceeb0e8"},
+		{"only_physical_registers.mir", "8637c834", "add65468"},
+		{"physical_carry.mir", "d78000bd", "a1ea8182"},
+		{"subregister_of_an_input.mir", "2b3d0eef", "6e5fd04c"},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			t.Parallel()
