@@ -2,7 +2,6 @@
 package corpus
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -130,7 +129,7 @@ func (s *Store) save(f *result.Finding) error {
 	if err != nil {
 		return err
 	}
-	name := folderName(f)
+	name := f.FolderName()
 	earlier, ours := s.saved[name]
 	if reflect.DeepEqual(earlier, files) {
 		return nil
@@ -230,22 +229,4 @@ func freeName(path, extension string) (string, error) {
 			return "", err
 		}
 	}
-}
-
-// folderName is ID-SUBJECT. A subject's name may hold a path or anything else, so an odd one is tamed and hashed.
-func folderName(f *result.Finding) string {
-	const maxLength = 80
-	name := f.ID + "-" + f.Subject
-	tame := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '.' || r == '-' {
-			return r
-		}
-		return '_'
-	}, name)
-	tame = strings.TrimLeft(tame[:min(len(tame), maxLength)], ".-")
-	if tame == name {
-		return name
-	}
-	hash := sha256.Sum256([]byte(name))
-	return fmt.Sprintf("%s_%x", tame, hash[:4])
 }

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,7 +44,7 @@ type cause struct {
 	verdicts map[string]result.Verdict // by subject; shared by the causes with this ID
 }
 
-// causesOf groups a report's findings: by standing, then with the most hits first.
+// causesOf groups a report's findings: by standing, and then those that most deserve a bug report first.
 func causesOf(r *result.Report) []cause {
 	type key struct {
 		id       string
@@ -67,9 +68,45 @@ func causesOf(r *result.Report) []cause {
 		}
 	}
 	slices.SortFunc(causes, func(a, b cause) int {
-		return cmp.Or(cmp.Compare(a.standing, b.standing), cmp.Compare(b.hits, a.hits), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(a.standing, b.standing), slices.Index(reaches, a.reach())-slices.Index(reaches, b.reach()),
+			cmp.Compare(a.Verdict, b.Verdict), a.renown()-b.renown(), cmp.Compare(b.hits, a.hits), cmp.Compare(a.ID, b.ID))
 	})
 	return causes
+}
+
+var reaches = []result.Reach{result.FromIR, result.FromMIR, result.Contrived}
+
+// reach goes by the language for a finding that has none, as those of earlier releases do.
+func (c cause) reach() result.Reach {
+	switch {
+	case slices.Contains(reaches, c.Reach):
+		return c.Reach
+	case c.Language == "mir":
+		return result.FromMIR
+	}
+	return result.FromIR
+}
+
+// renown grows with who has heard of the bug: nobody, difftest's records, or upstream too.
+func (c cause) renown() int {
+	switch {
+	case c.Link != "":
+		return 2
+	case c.Recorded:
+		return 1
+	}
+	return 0
+}
+
+// isWorthExplaining holds for what is new. Whoever checks a file also wants to see each difference in it, but of final
+// code that is only licensed there is no one difference to show.
+func (c cause) isWorthExplaining(r *result.Report) bool {
+	return c.standing == fresh || r.Check && c.standing == tolerated && (c.Codegen == "" || c.Verdict != result.Licensed)
+}
+
+// outsideItsReleases is for a new finding that is listed.
+func (c cause) outsideItsReleases() string {
+	return fmt.Sprintf("%s is known for %s only, and new in %s.", c.ID, c.Listed.Releases, strings.Join(c.subjects, ", "))
 }
 
 // verdictsByID gives each ID's verdict under each subject. A subject's own finding outranks the replay of another

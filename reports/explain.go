@@ -20,12 +20,17 @@ const (
 	maxLineLength   = 400
 )
 
+const firstDifference = "<- first difference"
+
 // An explanation is everything that is shown of one finding, in any format.
 type explanation struct {
 	Heading string
 	Facts   []result.Fact
 	Diff    []diffLine // or the input alone, when the subject gave no output
 	Changed bool       // Diff has two sides
+	// Of a whole program, Diff is the input. Guilt is what the guilty pass did to it, and Code the final code.
+	Guilt   []diffLine
+	Code    []diffLine
 	Message string
 	Values  section
 	Rerun   []result.Fact
@@ -56,7 +61,14 @@ func explain(f *result.Finding) explanation {
 	if f.Codegen != "" { // IR and machine code have no line in common
 		e.Diff, e.Changed = diffOf(f.Before, f.Before), false
 		if f.After != "" {
-			e.Diff = slices.Concat(e.Diff, []diffLine{{'@', "final code"}}, diffOf(f.After, f.After))
+			e.Code = diffOf(f.After, f.After)
+		}
+	}
+	for _, line := range clipLines(f.Change, maxProgramLines) {
+		if line != "" && (line[0] == '-' || line[0] == '+') {
+			e.Guilt = append(e.Guilt, diffLine{line[0], line[1:]})
+		} else {
+			e.Guilt = append(e.Guilt, diffLine{' ', line})
 		}
 	}
 	if f.Rerun != "" {
@@ -64,6 +76,34 @@ func explain(f *result.Finding) explanation {
 	}
 	if f.Command != "" {
 		e.Rerun = append(e.Rerun, result.Fact{Label: "LLVM alone", Text: f.Command})
+	}
+	return e
+}
+
+// programs returns all the code of the explanation, one part after another.
+func (e explanation) programs() []diffLine {
+	lines := slices.Clone(e.Diff)
+	if len(e.Guilt) > 0 {
+		lines = append(append(lines, diffLine{'@', "the guilty change"}), e.Guilt...)
+	}
+	if len(e.Code) > 0 {
+		lines = append(append(lines, diffLine{'@', "final code"}), e.Code...)
+	}
+	return lines
+}
+
+// brief leaves out what is long, and keeps the first difference.
+func (e explanation) brief() explanation {
+	const lines, values = 30, 10
+	if len(e.Guilt) > 0 || len(e.Code) > lines {
+		e.Code = nil
+	}
+	if more := len(e.Diff) - lines; more > 0 && !e.Changed {
+		e.Diff = append(e.Diff[:lines], diffLine{'@', plural(more, "more line")})
+	}
+	if len(e.Values.Rows) > values {
+		e.Values.Notes = nil
+		e.Values.Rows = slices.DeleteFunc(e.Values.Rows, func(row []string) bool { return row[len(row)-1] != firstDifference })
 	}
 	return e
 }
@@ -117,7 +157,7 @@ func valueSection(values []result.Value) section {
 			bits += " (undef)"
 		}
 		if v.First {
-			mark = "<- first difference"
+			mark = firstDifference
 		}
 		s.add(string(v.Side), v.Name, v.Type, bits, v.Float, strings.TrimSpace(v.Instruction), mark)
 	}

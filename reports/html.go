@@ -1,12 +1,14 @@
 package reports
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/difftest/difftest/internal/result"
@@ -21,33 +23,48 @@ type page struct {
 	Good        bool
 	Description string
 	NotOnGPU    string
+	Filters     []filter
+	Passes      []passGroup
 	Columns     []string // a label per subject
-	Groups      []pageGroup
 	Sections    []section
 	Chart       *chart
 	Heat        []heatRow
-	Findings    []pageFinding
 }
 
-// A pageGroup is a table of finding by release or, for the findings that are gone, a plain section.
-type pageGroup struct {
-	section
+// A filter is a row of radio buttons. A finding has a class, such as reach2, for the choice that it belongs to.
+type filter struct {
+	Name    string
+	Choices []choice
+}
+
+type choice struct {
+	Label    string
+	Findings int
+	Checked  bool
+}
+
+// classOf counts a finding under a label, and returns its class.
+func (f *filter) classOf(label string) string {
+	at := slices.IndexFunc(f.Choices, func(c choice) bool { return c.Label == label })
+	if at < 0 {
+		at, f.Choices = len(f.Choices), append(f.Choices, choice{Label: label})
+	}
+	f.Choices[at].Findings++
+	return f.Name + strconv.Itoa(at)
+}
+
+type passGroup struct {
+	Pass     string
 	Findings []pageFinding
 }
 
 type pageFinding struct {
 	explanation
-	Anchor, ID, Standing, Title, Pass string
-	Hits                              int
-	Listed                            *result.KnownEntry
-	Spans                             []verdictSpan
-	Sides                             []sideBySide
-}
-
-// A verdictSpan is one cell over neighbouring subjects with the same verdict.
-type verdictSpan struct {
-	Verdict string
-	Width   int
+	Anchor, Classes, ID, Standing, Title, Verdict, Reach, CPU, Where, Link string
+	Hits                                                                   int
+	Open                                                                   bool
+	Listed                                                                 *result.KnownEntry
+	Sides                                                                  []sideBySide
 }
 
 type sideBySide struct {
@@ -71,6 +88,7 @@ func writeHTML(w io.Writer, r *result.Report) error {
 	functions := template.FuncMap{
 		"text":    result.Printable,
 		"numeric": func(s section) []bool { return numericColumns(len(s.Header), s.Rows) },
+		"shade":   func(l diffLine) string { return map[byte]string{'-': "removed", '+': "inserted"}[l.mark] },
 		"isURL":   func(s string) bool { return strings.HasPrefix(s, "https://") || strings.HasPrefix(s, "http://") },
 	}
 	t, err := template.New("page").Funcs(functions).Parse(pageTemplate)
@@ -80,49 +98,48 @@ func writeHTML(w io.Writer, r *result.Report) error {
 	return t.Execute(w, pageOf(r))
 }
 
+// mostOpen is how many new findings the page shows unfolded.
+const mostOpen = 5
+
 func pageOf(r *result.Report) page {
 	causes, columns := causesOf(r), columnsOf(r)
-	p := page{Description: description(r), NotOnGPU: notOnGPU, Sections: pageSections(r, nil), Chart: chartOf(r), Heat: heatMap(r, columns)}
+	p := page{
+		Description: description(r), NotOnGPU: notOnGPU, Sections: pageSections(r, nonEmpty(goneSection(r))), Chart: chartOf(r), Heat: heatMap(r, columns),
+		Filters: []filter{{Name: "standing"}, {Name: "reach"}, {Name: "processor"}},
+	}
 	p.Outcome, p.Good = outcome(r, causes)
 	for _, c := range columns {
 		p.Columns = append(p.Columns, c.label)
 	}
-	addGroup := func(s section, of standing) {
-		group := pageGroup{section: section{Title: s.Title, Notes: s.Notes}}
-		for _, c := range withStanding(causes, of) {
-			group.Findings = append(group.Findings, pageFindingOf(c, columns))
+	news := len(withStanding(causes, fresh))
+	for _, c := range causes { // The pass with the most pressing finding comes first.
+		f := pageFindingOf(r, c)
+		f.Open = c.standing == fresh && news <= mostOpen
+		for i, label := range []string{f.Standing, f.Reach, cmp.Or(f.CPU, "other")} {
+			f.Classes += " " + p.Filters[i].classOf(label)
 		}
-		if len(group.Findings) > 0 {
-			p.Groups, p.Findings = append(p.Groups, group), append(p.Findings, group.Findings...)
+		pass := cmp.Or(c.Pass, "any pass")
+		at := slices.IndexFunc(p.Passes, func(g passGroup) bool { return g.Pass == pass })
+		if at < 0 {
+			at, p.Passes = len(p.Passes), append(p.Passes, passGroup{Pass: pass})
 		}
+		p.Passes[at].Findings = append(p.Passes[at].Findings, f)
 	}
-	addGroup(newSection(r, causes), fresh)
-	addGroup(knownSection(r, causes), known)
-	addGroup(fixedSection(causes), fixed)
-	if len(r.Gone) > 0 {
-		p.Groups = append(p.Groups, pageGroup{section: goneSection(r)})
+	if news > 0 {
+		p.Filters[0].Choices[0].Checked = true
 	}
-	addGroup(toleratedSection(r, causes), tolerated)
 	return p
 }
 
-// Section lets the template reach the embedded section.
-func (g pageGroup) Section() section { return g.section }
-
-func pageFindingOf(c cause, columns []column) pageFinding {
+func pageFindingOf(r *result.Report, c cause) pageFinding {
 	f := pageFinding{
-		explanation: explain(c.Finding), Anchor: c.standing.String() + "-" + c.ID, ID: c.ID, Standing: c.standing.String(),
-		Title: c.title(), Pass: c.Pass, Hits: c.hits, Listed: c.Listed,
+		explanation: explain(c.Finding), Anchor: c.standing.String() + "-" + c.ID, ID: c.ID, Standing: c.standing.String(), Title: c.title(),
+		Verdict: c.Verdict.String(), Reach: string(c.reach()), CPU: c.CPU, Where: c.where(r), Link: c.Link, Hits: c.hits, Listed: c.Listed,
+	}
+	if c.Listed != nil {
+		f.Link = cmp.Or(c.Listed.Link, f.Link)
 	}
 	f.Sides = pairLines(f.Diff)
-	for _, column := range columns {
-		verdict := c.verdictUnder(column.Subject)
-		if last := len(f.Spans) - 1; last >= 0 && f.Spans[last].Verdict == verdict {
-			f.Spans[last].Width++
-		} else {
-			f.Spans = append(f.Spans, verdictSpan{verdict, 1})
-		}
-	}
 	return f
 }
 

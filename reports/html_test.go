@@ -69,11 +69,12 @@ func outline(document *html.Node) string {
 func TestPageInChromium(t *testing.T) {
 	wantInOrder(t, outline(inChromium(t, sample())),
 		"<h1>difftest: 2 new findings", "not run on a GPU",
-		"<a href=#new-7c1e94a2>", "data-verdict=unchanged>unchanged<td colspan=2 data-verdict=miscompile>",
-		"Known findings", "Known but gone", "deadbeef",
+		"<input type=radio name=standing id=standing0 checked=> new <small>2", "id=reach0> mir", "id=processor0> gfx900",
+		"<h2>si-fold-operands", "<details class=finding standing0 reach0 processor0 id=new-7c1e94a2 open=>", "17 unchanged, 18/22 miscompile",
+		"<td class=removed> %2:sreg_32 = S_OR_B32 %0, %1, implicit-def dead $scc<td class=inserted> %2:sreg_32 = COPY %0",
+		"id=known-5ca1ab1e>", "<a href=https://example.org/1", "<h2>peephole-opt",
 		"<svg", "<path d=M50 235H396V125H657V15H690 stroke=hsl(90 70% 48%)><title>llvm-22.1.0",
-		"<article id=new-7c1e94a2>", "<td class=removed> %2:sreg_32 = S_OR_B32 %0, %1, implicit-def dead $scc<td class=inserted> %2:sreg_32 = COPY %0",
-		"<a href=https://example.org/1",
+		"Known but gone", "deadbeef",
 		"<th>S_OR_B32<td class=level0", "<td class=level4 title=llvm-22.1.0: 75 of 100 rewritten", "<b>9")
 }
 

@@ -80,7 +80,7 @@ func markdownSection(s section) string {
 
 func markdownExplanation(e explanation) string {
 	var diff, facts strings.Builder
-	for _, line := range e.Diff {
+	for _, line := range e.programs() {
 		fmt.Fprintln(&diff, line)
 	}
 	plain := terminal{w: &facts}

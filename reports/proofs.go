@@ -23,7 +23,7 @@ func WriteProofs(w io.Writer, format Format, proofs *result.Proofs, options Opti
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(proofs)
 	} else {
-		err = terminal{out, options}.proofs(proofs)
+		err = terminal{w: out, Options: options}.proofs(proofs)
 	}
 	if err != nil {
 		return err

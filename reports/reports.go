@@ -35,6 +35,9 @@ const (
 type Options struct {
 	Color    bool // use a terminal's colours
 	OmitSeed bool // the caller has printed the seed already
+	Brief    bool // only the verdict, the first findings and a summary
+	// Out is the folder that keeps the whole report and the findings, if there is one.
+	Out string
 }
 
 // ParseFormat returns the format with that name.
@@ -69,7 +72,7 @@ func Write(w io.Writer, format Format, report *result.Report, options Options) e
 	var err error
 	switch format {
 	case Table:
-		err = terminal{out, options}.report(report)
+		err = terminal{w: out, Options: options}.report(report)
 	case JSON:
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")

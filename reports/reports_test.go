@@ -28,7 +28,7 @@ func TestTableTellsTheWholeStory(t *testing.T) {
 		"| S_OR_B32 | 0 of 100 | 25 of 100, 3 failing |", "New in llvm-18.1.0, against llvm-17.1.0: 7c1e94a2.",
 		"Gone in llvm-22.1.0, against llvm-18.1.0: 5ca1ab1e.",
 		"Our engine folds and it does not: S_XNOR_B32 (12)", "It folds and our engine does not: S_OR_B32 (15)", "Never rewritten: S_XNOR_B32 (50)",
-		"New findings", "| 7c1e94a2 | miscompile | 20 | 17 unchanged, 18/22 miscompile |", "17-18 not hit, 22 crash",
+		"New findings", "| 7c1e94a2 | miscompile | 20 | 17 unchanged, 18/22 miscompile | mir |", "17-18 not hit, 22 crash",
 		"Known findings", "17-18 miscompile, 22 unchanged", "Known but gone", "deadbeef", "Licensed and disputed", "| 17-18/22 | | snan |",
 		"== 7c1e94a2 miscompile: or becomes a copy", "- %2:sreg_32 = S_OR_B32", "+ %2:sreg_32 = COPY %0",
 		"inputs: $sgpr0=0x00000000", "mode: ieee", "lane: 3", "want: 0xffffffff", "got: 0x00000000",
@@ -113,7 +113,7 @@ func TestLongExplanationKeepsTheChangeAndTheFirstDifference(t *testing.T) {
 
 func TestOnlyOurColoursReachTheTerminal(t *testing.T) {
 	ours := regexp.MustCompile("\x1b\\[[0-9;]+m")
-	for _, options := range []Options{{}, {Color: true}} {
+	for _, options := range []Options{{}, {Color: true}, {Brief: true, Out: hostileText}} {
 		for _, check := range []bool{false, true} {
 			var out strings.Builder
 			if err := errors.Join(Write(&out, Table, hostile(check), options), WriteTable(&out, []string{hostileText}, [][]string{{hostileText}})); err != nil {

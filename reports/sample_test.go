@@ -66,7 +66,7 @@ func sample() *result.Report {
 	}
 	add(base, 2, 3)
 	add(result.Finding{
-		ID: "00c0ffee", Verdict: result.Crash, Hits: 1, Pass: "peephole-opt", Title: "crash in a copy", Family: "salu", Case: 700,
+		ID: "00c0ffee", Verdict: result.Crash, Hits: 1, Pass: "peephole-opt", Title: "crash in a copy", Language: "mir", Family: "salu", Case: 700,
 		Before: sampleCase, Message: "Stack dump:\n0. Running pass",
 	}, 3)
 	listed := base

@@ -239,11 +239,11 @@ func whereHeading(r *result.Report) string {
 }
 
 func newSection(r *result.Report, causes []cause) section {
-	s := section{Title: "New findings", Header: []string{"id", "verdict", "hits", whereHeading(r), "pass", "cause"}}
+	s := section{Title: "New findings", Header: []string{"id", "verdict", "hits", whereHeading(r), "reach", "pass", "what went wrong"}}
 	for _, c := range withStanding(causes, fresh) {
-		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), c.where(r), c.Pass, c.title())
+		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), c.where(r), string(c.reach()), c.Pass, c.title())
 		if c.Listed != nil {
-			s.notef("%s is known for %s only, and new in %s.", c.ID, c.Listed.Releases, strings.Join(c.subjects, ", "))
+			s.notef("%s", c.outsideItsReleases())
 		}
 	}
 	return s
@@ -262,7 +262,7 @@ func knownSection(r *result.Report, causes []cause) section {
 }
 
 func fixedSection(causes []cause) section {
-	s := section{Title: "Fixed since the baseline", Header: []string{"id", "verdict", "hits", "pass", "cause"}}
+	s := section{Title: "Fixed since the baseline", Header: []string{"id", "verdict", "hits", "pass", "what went wrong"}}
 	for _, c := range withStanding(causes, fixed) {
 		s.add(c.ID, c.Verdict.String(), strconv.Itoa(c.hits), c.Pass, c.title())
 	}

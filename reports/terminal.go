@@ -9,6 +9,8 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwarp"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -27,7 +29,7 @@ func WriteTable(w io.Writer, header []string, rows [][]string) error {
 // Explain writes one finding as the Table format does: the diff, the inputs, every value and the command to rerun.
 func Explain(w io.Writer, finding *result.Finding, options Options) error {
 	out := bufio.NewWriter(w)
-	if err := (terminal{out, options}).explanation(explain(finding)); err != nil {
+	if err := (terminal{w: out, Options: options}).explanation(explain(finding)); err != nil {
 		return err
 	}
 	return out.Flush()
@@ -37,11 +39,15 @@ func Explain(w io.Writer, finding *result.Finding, options Options) error {
 type terminal struct {
 	w io.Writer
 	Options
+	width int // to which tables and notes are wrapped; 0 for none
 }
 
 func (t terminal) report(r *result.Report) error {
 	if !t.OmitSeed && !r.Check {
-		fmt.Fprintf(t.w, "seed %d\n\n", r.Seed)
+		fmt.Fprintf(t.w, "seed %d\n", r.Seed)
+	}
+	if t.Brief {
+		return t.brief(r)
 	}
 	causes := causesOf(r)
 	for _, s := range slices.Concat(tallySections(r), findingSections(r, causes)) {
@@ -51,9 +57,7 @@ func (t terminal) report(r *result.Report) error {
 		fmt.Fprintln(t.w)
 	}
 	for _, c := range causes {
-		// Whoever checks a file wants to see each difference in it; a campaign has too many that do not fail.
-		// Of final code that is only licensed, there is no one difference to show.
-		if c.standing == fresh || r.Check && c.standing == tolerated && (c.Codegen == "" || c.Verdict != result.Licensed) {
+		if c.isWorthExplaining(r) {
 			if err := t.explanation(explain(c.Finding)); err != nil {
 				return err
 			}
@@ -63,13 +67,18 @@ func (t terminal) report(r *result.Report) error {
 	if len(causes) > 0 {
 		t.line(notOnGPU)
 	}
+	t.verdict(r, causes)
+	return nil
+}
+
+// verdict is the run in one line.
+func (t terminal) verdict(r *result.Report, causes []cause) {
 	text, good := outcome(r, causes)
 	shade := color.FgRed
 	if good {
 		shade = color.FgGreen
 	}
 	t.line(strings.Join(runFacts(r), ", ")+": "+text, color.Bold, shade)
-	return nil
 }
 
 func (t terminal) section(s section) error {
@@ -82,7 +91,9 @@ func (t terminal) section(s section) error {
 		}
 	}
 	for _, note := range s.Notes {
-		t.line(note)
+		for _, line := range wrapped(flat(note), t.width) {
+			t.line(line)
+		}
 	}
 	return nil
 }
@@ -94,7 +105,7 @@ func (t terminal) explanation(e explanation) error {
 		t.line("+++ after", color.FgGreen)
 	}
 	shades := map[byte][]color.Attribute{'-': {color.FgRed}, '+': {color.FgGreen}, '@': {color.FgCyan}}
-	for _, line := range e.Diff {
+	for _, line := range e.programs() {
 		t.line(line.String(), shades[line.mark]...)
 	}
 	fmt.Fprintln(t.w)
@@ -144,12 +155,40 @@ func (t terminal) table(header []string, rows [][]string) error {
 		tablewriter.WithRowAlignmentConfig(alignment),
 	)
 	table.Header(mapCells(header, oneLine))
+	room := t.roomForLastColumn(header, rows)
 	for _, row := range rows {
-		if err := table.Append(mapCells(row, oneLine)); err != nil {
+		cells := mapCells(row, oneLine)
+		cells[len(cells)-1] = strings.Join(wrapped(cells[len(cells)-1], room), "\n")
+		if err := table.Append(cells); err != nil {
 			return err
 		}
 	}
 	return table.Render()
+}
+
+// roomForLastColumn returns the width that the other columns leave, or 0 if there is no limit.
+func (t terminal) roomForLastColumn(header []string, rows [][]string) int {
+	const border, least = len("| "), 40
+	if t.width == 0 {
+		return 0
+	}
+	room := t.width - 2*border
+	for i, name := range header[:len(header)-1] {
+		widest := twwidth.Width(name)
+		for _, row := range rows {
+			widest = max(widest, twwidth.Width(oneLine(row[i])))
+		}
+		room -= widest + len(" | ")
+	}
+	return max(room, least)
+}
+
+func wrapped(text string, width int) []string {
+	if width == 0 || twwidth.Width(text) <= width {
+		return []string{text}
+	}
+	lines, _ := twwarp.WrapString(text, width)
+	return lines
 }
 
 func mapCells(row []string, f func(string) string) []string {

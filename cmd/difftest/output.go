@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -27,7 +28,8 @@ func reportFlags() []cli.Flag {
 	exit := stringFlag("exit", "exit with the codes of `MODE`: bisect for git bisect run, reduce for llvm-reduce")
 	exit.Validator = checkExitMode
 	return []cli.Flag{
-		stringFlag("out", "keep the findings and report.json in `DIR`"),
+		&cli.BoolFlag{Name: "v", Usage: "print the whole report, and announce findings as they come", Local: true, HideDefault: true},
+		stringFlag("out", "keep the findings and the whole report in `DIR`"),
 		stringFlag("known", "findings listed in `FILE` do not fail the run"),
 		stringFlag("format", "print the report as `F`: table (default), json, junit, markdown or html"),
 		listFlag("report", "also write `FILE`, in the format of its extension"),
@@ -47,6 +49,7 @@ type output struct {
 	match     string
 	minJudged *int // nil for the default
 	strict    bool
+	verbose   bool
 	bisecting bool
 	seedShown bool
 	announced map[[2]string]bool       // by subject and id
@@ -59,7 +62,7 @@ func (a *app) openOutput(cmd *cli.Command) (*output, error) {
 	o := &output{
 		app: a, format: reports.Table, files: cmd.StringSlice("report"), dir: cmd.String("out"),
 		match: cmd.String("match"), strict: cmd.Bool("strict"), bisecting: cmd.String("exit") == "bisect",
-		announced: map[[2]string]bool{},
+		verbose: cmd.Bool("v"), announced: map[[2]string]bool{},
 	}
 	if cmd.IsSet("min-judged") {
 		o.minJudged = new(cmd.Int("min-judged"))
@@ -77,6 +80,7 @@ func (a *app) openOutput(cmd *cli.Command) (*output, error) {
 		if o.store, err = corpus.Create(o.dir); err != nil {
 			return nil, err
 		}
+		o.files = append(o.files, filepath.Join(o.dir, "report.html"), filepath.Join(o.dir, "report.txt"))
 	}
 	for _, path := range o.files {
 		if err := reports.CheckFile(path); err != nil {
@@ -135,10 +139,20 @@ func (o *output) found(f *result.Finding, _ bool) error {
 	}
 	if key := [2]string{f.Subject, f.ID}; !o.announced[key] && !f.Known && f.Verdict.Fails(o.strict) {
 		o.announced[key] = true
+		o.announce(f)
+	}
+	return nil
+}
+
+// announce gives a new finding a line, unless that would only push the brief report off the screen.
+func (o *output) announce(f *result.Finding) {
+	if o.bar != nil {
+		o.bar.Describe(fmt.Sprintf("%d new", len(o.announced)))
+	}
+	if o.verbose || o.store != nil || o.format != reports.Table {
 		o.clearProgress()
 		fmt.Fprintln(o.stderr, result.Printable(fmt.Sprintf("found %s %s in %s: %s", f.Verdict, f.ID, f.Subject, f.Title)))
 	}
-	return nil
 }
 
 // recall gives a replayed finding the aliases that it was stored with. Its reduced file no longer leads to them, and a
@@ -194,7 +208,7 @@ func (o *output) finish(report *result.Report) error {
 		errs = append(errs, reports.WriteFile(path, report))
 	}
 	errs = append(errs, o.buffered(func(w io.Writer) error {
-		return reports.Write(w, o.format, report, reports.Options{Color: !color.NoColor, OmitSeed: o.seedShown})
+		return reports.Write(w, o.format, report, reports.Options{Color: !color.NoColor, OmitSeed: o.seedShown, Brief: !o.verbose, Out: o.dir})
 	}))
 	for _, err := range errs {
 		if err != nil {

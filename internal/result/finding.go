@@ -155,6 +155,25 @@ func (f *Finding) Extension() string {
 	return ".ll"
 }
 
+// FolderName is ID-SUBJECT, its name in an -out folder.
+// A subject's name may hold a path or anything else, so an odd one is tamed and hashed.
+func (f *Finding) FolderName() string {
+	const maxLength = 80
+	name := f.ID + "-" + f.Subject
+	tame := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, name)
+	tame = strings.TrimLeft(tame[:min(len(tame), maxLength)], ".-")
+	if tame == name {
+		return name
+	}
+	hash := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s_%x", tame, hash[:4])
+}
+
 // FirstIDs returns the ids that the finding's cases had until triage took a second look.
 func (f *Finding) FirstIDs() []string {
 	if len(f.Aliases) == 0 {

@@ -49,10 +49,10 @@ func (f *Finding) Facts() []Fact {
 	}
 	var facts []Fact
 	for _, fact := range []Fact{
-		{"subject", f.Subject}, {"pass", f.Pass}, {"processor", f.CPU}, {"codegen", f.Codegen}, {"source", f.Where()},
+		{"subject", f.Subject}, {"pass", f.Pass}, {"exposed by", f.Exposer}, {"processor", f.CPU}, {"codegen", f.Codegen}, {"source", f.Where()},
 		{"inputs", strings.Join(inputs, " ")}, {"mode", f.Mode}, {"lane", lane},
 		{"differs in", f.Observation}, {"want", f.Want}, {"got", f.Got},
-		{"licence", strings.Join(f.Licences, ", ")}, {"reason", f.Reason},
+		{"licence", strings.Join(f.Licences, ", ")}, {"reason", f.Reason}, {"upstream", f.Link},
 	} {
 		if fact.Text != "" {
 			facts = append(facts, fact)

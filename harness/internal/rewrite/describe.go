@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/record"
+	"github.com/difftest/difftest/internal/result"
 )
 
 // features are the facts that a bug may need and a rewrite does not, the most telling first. A # stands for a position.
@@ -128,4 +129,20 @@ func (r *Rewrite) culprit() int {
 		}
 	}
 	return best
+}
+
+// contrivances are the facts that no compiler's output has where these passes run.
+var contrivances = strings.Fields("=undef =poison arg=physical dst=physical dst=sext exec-written")
+
+// Reach says what input the reduced case is, given the pattern of what it needs. Nobody has tried to reach it from IR yet.
+func (r *Rewrite) Reach(p record.Pattern) result.Reach {
+	for _, term := range append([]record.Term{p.Trigger}, p.Of...) {
+		if !r.before.Allocated && slices.ContainsFunc(contrivances, func(fact string) bool { return strings.HasSuffix(string(term), fact) }) {
+			return result.Contrived
+		}
+	}
+	if r.before.Lang == prog.IR {
+		return result.FromIR
+	}
+	return result.FromMIR
 }

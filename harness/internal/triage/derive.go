@@ -10,7 +10,7 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// derive gives each group the patterns that would explain its cases, for `known add`, and a title. They come from
+// derive gives each group the patterns that would explain its cases, for `known add`, a title and a reach. They come from
 // a sample of them.
 func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*group, suspects []*suspect) error {
 	samplesOf := make([][]*suspect, len(groups))
@@ -44,7 +44,8 @@ func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*g
 	for i, p := range patterns {
 		g := owners[i]
 		if g.patterns = append(g.patterns, p); g.title == "" {
-			g.title = rewriteOf(trials[i]).Title(p)
+			r := rewriteOf(trials[i])
+			g.title, g.reach = r.Title(p), r.Reach(p)
 		}
 	}
 	return err

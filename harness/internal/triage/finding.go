@@ -22,6 +22,7 @@ func (t *Triage) count(g *group, cases []Case) Finding {
 		return f
 	}
 	f.ID, f.Title = t.idOf(g), cmp.Or(g.title, g.cause.Title())
+	f.Reach = g.reach
 	f.AddPatterns(record.Strings(record.Merge(g.patterns)))
 	var ids []string
 	for _, id := range g.firstIDs {

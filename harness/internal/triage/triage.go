@@ -77,6 +77,7 @@ type group struct {
 	cause    cause.Cause
 	patterns []record.Pattern
 	title    string
+	reach    result.Reach
 	// firstIDs are what its buckets were called before the review.
 	firstIDs []string
 }
