@@ -3,7 +3,7 @@ VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev
 FUZZTIME ?= 1m
 BUILD     = CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-X main.version=$(VERSION)'
 
-.PHONY: build test lint bench fuzz exhaustive findings dist nightly nightly-shard nightly-merge
+.PHONY: build test lint bench fuzz exhaustive findings dist nightly nightly-shard nightly-merge nightly-baseline
 
 build:
 	$(BUILD) -o difftest ./cmd/difftest
@@ -58,4 +58,10 @@ nightly-shard: build
 nightly-merge: build
 	./difftest merge $(foreach r,$(RELEASES),$(foreach s,$(shell seq $(SHARDS)),"$(OUT)/shards/llvm-$r-$s")) \
 		-known "$(KNOWN)" -out "$(OUT)/merged" \
-		-report "$(OUT)/merged/report.html" -report "$(OUT)/merged/summary.md" -report "$(OUT)/merged/junit.xml"
+		-report "$(OUT)/merged/summary.md" -report "$(OUT)/merged/junit.xml"
+
+# Your own build against the one that it is based on. Each is a bin folder, its parent, or a major version.
+TIME = 1h
+nightly-baseline: build
+	./difftest -seed $(SEED) -time $(TIME) -llvm "$(LLVM)" -baseline "$(BASELINE)" -out "$(OUT)/baseline" \
+		-report "$(OUT)/baseline/summary.md" -report "$(OUT)/baseline/junit.xml"

@@ -48,7 +48,7 @@ func (t terminal) brief(r *result.Report) error {
 	}
 	summary := []section{summarySection(r), commonReasonSection(r)}
 	if r.Check && len(checkedFunctions(r)) <= briefFunctions {
-		summary = []section{functionSection(r)}
+		summary, t.width = []section{functionSection(r)}, 0 // a function keeps to one line, for grep
 	}
 	if err := t.sections(summary); err != nil {
 		return err

@@ -30,10 +30,13 @@ func (p Pattern) absorbs(other Pattern) bool {
 	if p.Pass != other.Pass || !slices.Equal(p.Verdicts, other.Verdicts) || p.Message != other.Message || p.Trigger != other.Trigger {
 		return false
 	}
-	if p.Of[0] == other.Of[0] {
+	switch {
+	case p.Of[0] == other.Of[0]:
 		return isSubset(p.Of, other.Of)
+	case p.Of[0][0] == '!' || other.Of[0][0] == '!':
+		return false
 	}
-	return p.Of[0][0] != '!' && other.Of[0][0] != '!' && slices.Equal(p.Of[1:], other.Of[1:])
+	return slices.Equal(p.Of[1:], other.Of[1:]) || isSubset(other.operations(), p.operations()) && isSubset(p.Of[1:], other.Of[1:])
 }
 
 func (p Pattern) operations() []string { return strings.Split(string(p.Of[0]), "|") }

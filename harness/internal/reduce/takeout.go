@@ -22,6 +22,11 @@ func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func 
 	b := newBase(f)
 	b.only = places
 	edits := slices.Concat(stripEdits(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
+	for _, i := range places {
+		if writesSCC(f.Insts[i]) && sccIsRead(f.Insts[i+1:]) { // its readers get another SCC
+			edits = append(edits, edit{site{"flags", i, 0}, func(d *draft) { d.spared[i], d.ahead[i+1] = true, append(d.ahead[i+1], anyCompare()) }})
+		}
+	}
 	rank := func(e edit) int {
 		if e.site.aspect == "instruction" {
 			return len(gentleAspects)

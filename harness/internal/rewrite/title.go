@@ -69,7 +69,7 @@ func (r *Rewrite) fate(i int) string {
 	}
 	switch {
 	case r.has(i, "gone") && r.has(i, "constant"):
-		return r.noun(i) + " of constants is folded to a wrong value"
+		return r.noun(i) + " of constants is folded wrongly"
 	case r.has(i, "gone"):
 		return r.noun(i) + " is folded away"
 	case r.has(i, "edited"):
