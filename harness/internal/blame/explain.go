@@ -70,7 +70,7 @@ func (s *search) changeOfIR(before, after []byte) string {
 
 // changeOfMIR undoes each edit of the pass without which the program fails in just the same way.
 func (s *search) changeOfMIR(before, after *machine.File, stop int) (string, error) {
-	var shown []string
+	var shown, all []string
 	wrong := s.stages[stop].ruling
 	s.Trial.Inputs = wrong.Tried
 	for _, f := range after.Needed(after.Func(s.Trial.Func.Name)) {
@@ -91,6 +91,10 @@ func (s *search) changeOfMIR(before, after *machine.File, stop int) (string, err
 		if err != nil {
 			return "", err
 		}
+		all = append(all, machine.Show(edits, MostLines))
+	}
+	if len(shown) == 0 { // The fault is in what the pass has left undone.
+		shown = all
 	}
 	return strings.Join(shown, "  ...\n"), nil
 }

@@ -63,7 +63,8 @@ func (w *wave) push(f frame) {
 		const stackAlign = 16
 		f.arguments = f.pointer / w.stackScale()
 		f.base = uint32(module.AlignUp(int(f.arguments)+r.ArgumentBytes, r.FrameAlign))
-		w.setScalar(r.StackPointer, uint64(module.AlignUp(int(f.base)+r.FrameBytes, stackAlign))*uint64(w.stackScale()))
+		size := max(r.FrameBytes, int(bit(w.Open == nil))) // A pointer of 0 would hide a mistake in its scale.
+		w.setScalar(r.StackPointer, uint64(module.AlignUp(int(f.base)+size, stackAlign))*uint64(w.stackScale()))
 		for _, reg := range r.Resources {
 			for i := 0; i < int(reg.Count) && reg.IsVirtual() && f.call != nil; i++ {
 				*w.scalarUnit(int(reg.First) + i) = w.scalars[i]
