@@ -89,7 +89,7 @@ func newItem(file string, entry syntax.Entry, release int) item {
 }
 
 // afterAllocation holds machine passes that take it for granted that no register is virtual.
-var afterAllocation = strings.Fields(`machine-cp machine-latecleanup postra-machine-sink postrapseudos prologepilog post-RA-sched postmisched
+var afterAllocation = strings.Fields(`machine-cp machinelicm machine-latecleanup postra-machine-sink postrapseudos prologepilog post-RA-sched postmisched
 	post-RA-hazard-rec si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses gcn-create-vopd amdgpu-insert-delay-alu`)
 
 const tooEarly = " runs after register allocation, and the function has virtual registers"

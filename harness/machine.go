@@ -1,10 +1,8 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,6 +25,8 @@ type machineFile struct {
 	name string
 	*machine.File
 	runs []syntax.MachineRun
+	// laysOutFrames is set if what was made of it elsewhere has its frames laid out.
+	laysOutFrames bool
 }
 
 // functionRun names one function under one pass and processor.
@@ -77,7 +77,7 @@ func (c *Check) readMachine(name string, source *syntax.Source) *machineFile {
 	if len(file.Funcs) == 0 || slices.ContainsFunc(file.Funcs, func(f *machine.Func) bool { return f.Pasted || f.Malformed != nil }) {
 		return nil
 	}
-	return &machineFile{name, file, c.machineRuns(source.Text, file)}
+	return &machineFile{name, file, c.machineRuns(source.Text, file), false}
 }
 
 func (p *plan) addMachineFile(m *machineFile, file File, folds bool) {
@@ -99,9 +99,17 @@ func (c *Check) foldsCanFollow(run syntax.MachineRun) bool {
 
 // asksForFold reports whether an item is fit to be judged as a fold, in one of the ways that the file is to be run.
 func (c *Check) asksForFold(file *machineFile, it item) bool {
-	return it.Problem == "" && slices.ContainsFunc(file.runs, func(run syntax.MachineRun) bool {
+	// A fold takes the address of each object of the frame for an input.
+	if it.Problem != "" || len(it.Func.Stack) > 0 && (file.laysOutFrames || slices.ContainsFunc(strings.Split(it.Func.Pass, ","), laysOutFrames)) {
+		return false
+	}
+	return slices.ContainsFunc(file.runs, func(run syntax.MachineRun) bool {
 		return c.foldsCanFollow(run) && cmp.Or(run.Pass, it.Func.Pass) == it.Func.Pass && (run.CPU == it.Func.Target.CPU.String() || file.IR != nil)
 	})
+}
+
+func laysOutFrames(pass string) bool {
+	return slices.Contains([]string{"prologepilog", "prolog-epilog", "localstackalloc", "stack-coloring", "stack-slot-coloring"}, pass)
 }
 
 func machineFileNamed(files []*machineFile, name string) *machineFile {
@@ -149,15 +157,9 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 	var funcs []*machine.Func
 	var judged []passes.Outcome
 	for _, f := range file.Funcs {
-		target, err := runner.Target(file.File, f)
-		if pass, _, _ := strings.Cut(runner.Pass, ","); slices.Contains(afterAllocation, pass) && f.HasVirtuals() {
-			err = errors.New(pass + tooEarly)
-		} else if strings.Contains(runner.Features, "+real-true16") && bytes.Contains(f.Text, []byte("_fake16")) {
-			err = errors.New("the _fake16 opcodes do not exist under +real-true16")
-		}
-		switch {
+		switch target, err := runner.Target(file.File, f); {
 		case err != nil:
-			judged = append(judged, passes.Outcome{Ruling: result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: err.Error()}}, Func: f, Before: file.File})
+			judged = append(judged, passes.Outcome{Ruling: passes.Unsupported(err.Error()), Func: f, Before: file.File})
 		case !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}]:
 			funcs = append(funcs, f)
 		}
@@ -168,6 +170,9 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 	}
 	var outcomes []backend.Outcome
 	for _, o := range append(judged, ran...) {
+		if reason := unfitRun(runner.MachineRun, o.Func); reason != "" && o.Verdict.Fails(true) {
+			o.Ruling = passes.Unsupported(reason)
+		}
 		outcome, err := describeMachine(ctx, runner, file.name, o)
 		if err != nil {
 			return nil, err
@@ -175,6 +180,14 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 		outcomes = append(outcomes, outcome)
 	}
 	return outcomes, nil
+}
+
+// unfitRun says why a pass cannot be faulted for what it does to a function, if it cannot.
+func unfitRun(run syntax.MachineRun, f *machine.Func) string {
+	if pass, _, _ := strings.Cut(run.Pass, ","); slices.Contains(afterAllocation, pass) && f.HasVirtuals() {
+		return pass + tooEarly
+	}
+	return ""
 }
 
 func describeMachine(ctx context.Context, runner *passes.Runner, file string, o passes.Outcome) (outcome backend.Outcome, err error) {
@@ -219,7 +232,7 @@ func (c *Check) readMachinePair(before, after File) (*machinePair, error) {
 	if a, b := files[0].Funcs, files[1].Funcs; len(a)+len(b) == 2 && (a[0].Unnamed || b[0].Unnamed) {
 		b[0].Name = a[0].Name
 	}
-	pair := &machinePair{machineFile{before.Name, files[0], c.machineRuns(texts[0], files[0])}, files[1]}
+	pair := &machinePair{machineFile{before.Name, files[0], c.machineRuns(texts[0], files[0]), slices.ContainsFunc(files[1].Funcs, (*machine.Func).IsFramed)}, files[1]}
 	if len(syntax.MachineRuns(texts[0])) == 0 && len(c.Passes) == 0 {
 		for i := range pair.runs {
 			pair.runs[i].Pass = ""

@@ -2,8 +2,10 @@
 package passes
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,7 +43,8 @@ type Outcome struct {
 	Message string
 }
 
-func unsupported(reason string) result.Ruling {
+// Unsupported returns the ruling on what cannot be judged.
+func Unsupported(reason string) result.Ruling {
 	return result.Ruling{Verdict: result.Unsupported, Evidence: result.Evidence{Reason: reason}}
 }
 
@@ -112,6 +115,9 @@ func (r *Runner) Target(file *machine.File, f *machine.Func) (prog.Target, error
 	if r.Tools != nil && r.Tools.Major < cpu.Since() {
 		return target, fmt.Errorf("LLVM has %s from release %d on", cpu, cpu.Since())
 	}
+	if strings.Contains(r.Features, "+real-true16") && bytes.Contains(f.Text, []byte("_fake16")) {
+		return target, errors.New("the _fake16 opcodes do not exist under +real-true16")
+	}
 	if target.Wave == 32 && !cpu.Has(prog.Wave32) {
 		return target, fmt.Errorf("%s has no waves of 32 lanes", name)
 	}
@@ -130,13 +136,13 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 	target, err := r.Target(before, f)
 	switch {
 	case err != nil:
-		return unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
+		return Unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
 	case twin == nil && r.Tools != nil:
-		return unsupported("the output cannot be read, or lacks the function"), nil
+		return Unsupported("the output cannot be read, or lacks the function"), nil
 	case twin == nil:
-		return unsupported("it has no namesake after the pass"), nil
+		return Unsupported("it has no namesake after the pass"), nil
 	case f.Malformed != nil || twin.Malformed != nil:
-		return unsupported(cmp.Or(f.Malformed, twin.Malformed).Reason), nil
+		return Unsupported(cmp.Or(f.Malformed, twin.Malformed).Reason), nil
 	}
 	old, fresh := f.Lines(), twin.Lines()
 	t := &trial.Pass{Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed, Work: r.Work}
@@ -157,11 +163,11 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 func (r *Runner) run(ctx context.Context, t *trial.Pass, target prog.Target, before, after *machine.File) (ruling result.Ruling, err error) {
 	options := machine.Options{Target: target, Release: t.Release, Alone: t.Func == nil, Later: after}
 	if t.Before, err = before.Link(before.Func(t.Name), options); err != nil {
-		return unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
+		return Unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
 	}
 	options.Rewritten = true
 	if t.After, err = after.Link(after.Func(t.Name), options); err != nil {
-		return unsupported("in the output, " + err.Error()), nil //nolint:nilerr // The same.
+		return Unsupported("in the output, " + err.Error()), nil //nolint:nilerr // The same.
 	}
 	return r.Judge.JudgePass(ctx, t)
 }

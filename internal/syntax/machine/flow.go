@@ -18,7 +18,10 @@ func isTerminator(in *inst) bool {
 }
 
 func (l *lowering) lowerBlock(b *block, index int) {
-	l.in = &inst{text: "the start of a block", line: l.f.Line}
+	l.in, l.hasPC = &inst{text: "the start of a block", line: l.f.Line}, false
+	if l.Alone && len(l.f.blocks) > 1 && !l.f.Pasted {
+		l.notePath(b)
+	}
 	l.enterPHIs(b, false)
 	for i, in := range b.insts {
 		if (in.opcode == "SI_END_CF" || in.opcode == "SI_ELSE") && len(in.args) > 0 &&
@@ -44,6 +47,15 @@ func (l *lowering) lowerBlock(b *block, index int) {
 		l.in = &inst{text: "the end of a block", line: l.in.line}
 		l.emit(code.Inst{Kind: code.End, Unreachable: len(l.f.blocks) > 1})
 	}
+}
+
+// notePath keeps a hash of the blocks that have been run, as a result that nothing reads. A test of branches often has no other.
+func (l *lowering) notePath(b *block) {
+	const name, prime = "the order of blocks", 0x1000193
+	path := l.named(name, false, 2)
+	l.op("S_MUL_U64", path, prog.Register(path), prog.Immediate(prime))
+	l.op("S_ADD_U64", path, prog.Register(path), prog.Immediate(int64(b.number)))
+	l.routine.Results[name] = code.Result{Place: whole(path), Unread: true}
 }
 
 // incoming returns the register in which a PHI's value crosses the edge.

@@ -18,8 +18,8 @@ const (
 	maxFrame = 1 << 20
 )
 
-// isFramed reports whether prologepilog has run.
-func (f *Func) isFramed() bool {
+// IsFramed reports whether prologepilog has run.
+func (f *Func) IsFramed() bool {
 	framed := f.Frame.CallSize != nil && *f.Frame.CallSize != math.MaxUint32
 	for in := range f.insts() {
 		if !in.isIdle() && in.has(func(o *operand) bool { return o.kind == virtual || o.kind == stackSlot || o.kind == fixedSlot }) || in.opcode == "ADJCALLSTACKUP" {
@@ -34,7 +34,7 @@ func (l *lowering) placeholderResource() prog.Reg { return l.named("$private_rsr
 
 func (l *lowering) layOutFrame() {
 	f, r := l.f, l.routine
-	r.Framed, r.StackPointer, r.FrameAlign, r.Resources = f.isFramed(), prog.SGPR(stackPointer, 1), 4, []prog.Reg{l.placeholderResource()}
+	r.Framed, r.StackPointer, r.FrameAlign, r.Resources = f.IsFramed(), prog.SGPR(stackPointer, 1), 4, []prog.Reg{l.placeholderResource()}
 	if p, _ := parsePhysical(f.Info.StackPointer); p.Reg.Count == 1 && !p.Reg.IsVector() {
 		r.StackPointer = p.Reg
 	}
@@ -73,7 +73,7 @@ func (l *lowering) finalFrame() *Func {
 		return l.f
 	}
 	if l.Later != nil {
-		if later := l.Later.Func(l.f.Name); later != nil && later.isFramed() {
+		if later := l.Later.Func(l.f.Name); later != nil && later.IsFramed() {
 			return later
 		}
 	}

@@ -22,8 +22,9 @@ type lowering struct {
 	offsets map[int]int
 	// wholeWave holds the instructions that si-wqm is yet to put under a full EXEC.
 	wholeWave map[*inst]bool
-	// sincePC counts the bytes of code since S_GETPC_B64.
+	// sincePC counts the bytes of code since the block's S_GETPC_B64, if it has had one.
 	sincePC int64
+	hasPC   bool
 
 	block *block
 	// late holds the copies for PHIs whose values a terminator of the block defines.
@@ -117,6 +118,9 @@ func (l *lowering) describeEntry() {
 		if reg := p.Reg; reg.Count > 0 && (reg.First <= prog.UnitM0 || reg.First >= prog.UnitSCC) && !slices.Contains(r.LiveIns, reg) {
 			r.LiveIns = append(r.LiveIns, reg)
 		}
+	}
+	if reserved, _ := parsePhysical(info.ForAGPRs); slices.ContainsFunc(r.LiveIns, reserved.Reg.Overlaps) {
+		l.roughly("it uses " + info.ForAGPRs + ", which is reserved")
 	}
 }
 
@@ -305,7 +309,11 @@ func (l *lowering) result(o *operand) prog.Reg {
 func (l *lowering) relocated(o *operand) uint32 {
 	address := l.address(o)
 	if strings.Contains(o.sub, "rel32") {
-		address -= uint64(l.sincePC + stepSize)
+		if l.hasPC {
+			address -= uint64(l.sincePC + stepSize)
+		} else {
+			l.roughly("an address is relative to a place in the code")
+		}
 	} else if g := l.global(o.name); g == nil || g.Space.IsLocal() {
 		l.roughly("only a linker can place @" + o.name)
 	}

@@ -57,7 +57,7 @@ func (l *lowering) pseudo() bool {
 		l.op("S_MOV_B32", one(prog.UnitM0), l.scalar(l.arg(0)))
 	case "S_GETPC_B64", "S_GETPC_B64_pseudo":
 		l.op("S_MOV_B64", l.result(l.def(0)), prog.Immediate(0))
-		l.sincePC = -stepSize
+		l.sincePC, l.hasPC = -stepSize, true
 	case "SI_PC_ADD_REL_OFFSET":
 		const unbiasedSince = 18 // Until then the operand allows for the distance from S_GETPC_B64.
 		address := l.address(l.arg(0))

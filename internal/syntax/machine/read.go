@@ -66,6 +66,7 @@ type header struct {
 		Resource     string                          `yaml:"scratchRSrcReg"`
 		StackPointer string                          `yaml:"stackPtrOffsetReg"`
 		Inputs       map[string]struct{ Reg string } `yaml:"argumentInfo"`
+		ForAGPRs     string                          `yaml:"vgprForAGPRCopy"`
 		Preloaded    int                             `yaml:"numKernargPreloadSGPRs"`
 		NoSignedZero bool                            `yaml:"noSignedZerosFPMath"`
 		Mode         map[string]bool
