@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -155,12 +156,8 @@ func (c *Check) checkMachine(ctx context.Context, s *ledger) error {
 
 func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, file *machineFile) ([]backend.Outcome, error) {
 	var funcs []*machine.Func
-	var judged []passes.Outcome
 	for _, f := range file.Funcs {
-		switch target, err := runner.Target(file.File, f); {
-		case err != nil:
-			judged = append(judged, passes.Outcome{Ruling: passes.Unsupported(err.Error()), Func: f, Before: file.File})
-		case !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}]:
+		if target, err := runner.Target(file.File, f); err != nil || !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}] {
 			funcs = append(funcs, f)
 		}
 	}
@@ -169,8 +166,8 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 		return nil, err
 	}
 	var outcomes []backend.Outcome
-	for _, o := range append(judged, ran...) {
-		if reason := unfitRun(runner.MachineRun, o.Func); reason != "" && o.Verdict.Fails(true) {
+	for _, o := range ran {
+		if reason := unfitRun(runner.MachineRun, o); reason != "" {
 			o.Ruling = passes.Unsupported(reason)
 		}
 		outcome, err := describeMachine(ctx, runner, file.name, o)
@@ -182,10 +179,13 @@ func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, f
 	return outcomes, nil
 }
 
-// unfitRun says why a pass cannot be faulted for what it does to a function, if it cannot.
-func unfitRun(run syntax.MachineRun, f *machine.Func) string {
-	if pass, _, _ := strings.Cut(run.Pass, ","); slices.Contains(afterAllocation, pass) && f.HasVirtuals() {
+// unfitRun says why an outcome is no fair word on a pass, if it is not.
+func unfitRun(run syntax.MachineRun, o passes.Outcome) string {
+	switch pass, _, _ := strings.Cut(run.Pass, ","); {
+	case o.Verdict.Fails(true) && slices.Contains(afterAllocation, pass) && o.Func.HasVirtuals():
 		return pass + tooEarly
+	case strings.Contains(run.Features, "+real-true16") && bytes.Contains(o.Func.Text, []byte("_fake16")):
+		return "the _fake16 opcodes do not exist under +real-true16"
 	}
 	return ""
 }

@@ -29,8 +29,8 @@ func caseOf(t *testing.T, name string) Case {
 	testenv.LLVM(t, 22)
 	testenv.LLVMTool(t, "llvm-objdump")
 	ctx, c := t.Context(), Case{Judge: new(oracle.ProgramJudge)}
-	c.Tools = must(llvm.Find(ctx, "22"))
-	source := must(syntax.ReadSource(name, must(os.ReadFile(must(filepath.Glob("../../testdata/programs/" + name + ".ll"))[0]))))
+	c.Tools = must(llvm.Find(ctx, "22"))[0]
+	source := must(syntax.ReadSource(name, must(os.ReadFile(filepath.Join("..", "..", "testdata", "programs", name+".ll")))))
 	c.Build, c.Text = source.Builds[0], source.Text
 	cpu, _ := prog.AllCPUs.Named(c.Build.CPU)
 	c.Trial = trial.Trial{Func: must(c.Build.ReadModule(name, c.Text)).Entries()[0], Target: prog.DefaultTarget(cpu), Release: 22, Inputs: 40}

@@ -13,9 +13,9 @@ import (
 
 // Finding explains an outcome whose verdict needs it. Its place and its subject are for the caller to fill in.
 func (r *Runner) Finding(ctx context.Context, o Outcome) (*result.Finding, error) {
-	target, _ := r.Target(o.Before, o.Func) // It has been judged.
+	target, _ := r.Target(o.Before, o.Func) // llc may fail on a processor that is not modelled.
 	f := &result.Finding{
-		Verdict: o.Verdict, Hits: 1, Pass: cmp.Or(r.Pass, blame.Unknown), CPU: target.CPU.String(), Language: "mir",
+		Verdict: o.Verdict, Hits: 1, Pass: cmp.Or(r.Pass, blame.Unknown), CPU: cmp.Or(target.CPU.String(), r.CPU), Language: "mir",
 		Evidence: o.Evidence, Message: o.Message, Title: o.Reason, Before: string(o.Before.Extract(o.Func)),
 	}
 	if r.Tools != nil {

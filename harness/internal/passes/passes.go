@@ -2,10 +2,8 @@
 package passes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,6 +79,9 @@ func (r *Runner) Run(ctx context.Context, file *machine.File, funcs []*machine.F
 	case len(funcs) == 1 || isAboutFlags(built):
 		for _, f := range funcs {
 			ruling := result.Ruling{Verdict: subject.VerdictOf(built.Status), Evidence: result.Evidence{Reason: built.Reason}}
+			if _, err := r.Target(file, f); err != nil && !ruling.Verdict.Judged() {
+				ruling = Unsupported(err.Error())
+			}
 			outcomes = append(outcomes, Outcome{Ruling: ruling, Func: f, Before: file, Message: built.Message})
 		}
 	default:
@@ -114,9 +115,6 @@ func (r *Runner) Target(file *machine.File, f *machine.Func) (prog.Target, error
 	target := prog.DefaultTarget(cpu).With(features)
 	if r.Tools != nil && r.Tools.Major < cpu.Since() {
 		return target, fmt.Errorf("LLVM has %s from release %d on", cpu, cpu.Since())
-	}
-	if strings.Contains(r.Features, "+real-true16") && bytes.Contains(f.Text, []byte("_fake16")) {
-		return target, errors.New("the _fake16 opcodes do not exist under +real-true16")
 	}
 	if target.Wave == 32 && !cpu.Has(prog.Wave32) {
 		return target, fmt.Errorf("%s has no waves of 32 lanes", name)

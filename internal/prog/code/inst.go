@@ -235,7 +235,7 @@ type Access struct {
 	// Index is the register with a buffer's index.
 	Index prog.Reg
 
-	// MIR may say through which IR value the access goes, and that the memory never changes.
-	Pointer   string
-	Invariant bool
+	// MIR may say through which IR value the access goes, that the memory never changes, and that it is the stack.
+	Pointer            string
+	Invariant, Private bool
 }

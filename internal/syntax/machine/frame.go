@@ -14,6 +14,7 @@ import (
 
 const (
 	stackPointer = 32
+	spillSlot    = "spill-slot"
 	// maxFrame is more than any processor lets a lane have.
 	maxFrame = 1 << 20
 )
@@ -58,7 +59,7 @@ func (l *lowering) layOutFrame() {
 		}
 	}
 	for _, object := range f.Stack {
-		if r.FrameAlign = max(r.FrameAlign, object.Alignment); object.Type != "spill-slot" && object.Size > 0 {
+		if r.FrameAlign = max(r.FrameAlign, object.Alignment); object.Type != spillSlot && object.Size > 0 {
 			r.Variables = append(r.Variables, code.Extent{Offset: l.offsetOf(object.ID), Size: object.Size})
 		}
 	}
@@ -127,7 +128,7 @@ func (l *lowering) spill() bool {
 		reg, slot = l.location(l.def(0)), l.arg(0)
 	}
 	require(slot.kind == stackSlot)
-	if !slices.ContainsFunc(l.f.Stack, func(o stackObject) bool { return o.ID == int(slot.value) && o.Type == "spill-slot" }) {
+	if !slices.ContainsFunc(l.f.Stack, func(o stackObject) bool { return o.ID == int(slot.value) && o.Type == spillSlot }) {
 		l.roughly("it spills to an object that is no spill slot")
 	}
 	first := 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
+	"github.com/difftest/difftest/internal/prog/module"
 	"github.com/difftest/difftest/internal/syntax/isa"
 )
 
@@ -128,7 +129,7 @@ func (l *lowering) finishAccess(a *code.Access) {
 	}
 	if _, space, has := strings.Cut(l.in.memory, "addrspace "); has {
 		a.Pointer += " " + space[:min(len(space), 1)]
-		a.Invariant = number(space) == 4
+		a.Invariant, a.Private = module.Space(number(space)) == module.Constant, module.Space(number(space)) == module.Private
 	}
 	a.Invariant = a.Invariant || strings.Contains(l.in.memory, "invariant")
 	step := code.Inst{Access: a}

@@ -87,7 +87,7 @@ type sourceLine struct {
 
 var (
 	documentKey = regexp.MustCompile(`^\s*([a-z]\w*):(\s|$)`)
-	dumpedSlot  = regexp.MustCompile(`^fi#(\d{1,9}): (?:id=\d+ )?size=(\d{1,9}), align=(\d{1,9})`)
+	dumpedSlot  = regexp.MustCompile(`^fi#(\d{1,9}): (?:id=\d+ )?size=(\d{1,9}), align=(\d{1,9})(, at location \[SP\+?(\d*)\])?`)
 )
 
 // Read reads decoded text. It fails on nothing: see Func.Malformed.
@@ -201,6 +201,7 @@ func readFunc(lines []sourceLine) *Func {
 	for _, line := range lines {
 		f.readBodyLine(line)
 	}
+	f.Info.Entry = f.Info.Entry || f.Pasted && !f.Unnamed && f.hasOpcode("S_ENDPGM")
 	return f
 }
 
@@ -250,7 +251,11 @@ func (f *Func) readDumpHeader(lines []sourceLine) []sourceLine {
 	return slices.DeleteFunc(lines, func(line sourceLine) bool {
 		text := strings.TrimSpace(line.text)
 		if match := dumpedSlot.FindStringSubmatch(text); match != nil {
-			f.Stack = append(f.Stack, stackObject{ID: number(match[1]), Size: number(match[2]), Alignment: number(match[3])})
+			// A dump does not say which objects are for spills, and so none is taken for a variable.
+			object := stackObject{ID: number(match[1]), Size: number(match[2]), Alignment: number(match[3]), Offset: number(match[5]), Type: spillSlot}
+			if f.Stack = append(f.Stack, object); match[4] != "" {
+				f.Frame.Size, f.Frame.CallSize = max(f.Frame.Size, object.Offset+object.Size), new(uint32)
+			}
 		}
 		return slices.ContainsFunc([]string{"fi#", "Frame Objects:", "Function Live Ins:", "save point", "restore point", "save/restore"},
 			func(start string) bool { return strings.HasPrefix(text, start) })

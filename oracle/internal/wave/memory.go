@@ -108,6 +108,9 @@ func (w *wave) aim(a *code.Access, offset int64, lane int) spot {
 		return spot{area: inGlobal, address: sum, lane: lane}
 	}
 	resource, scalar := w.resource(a.Base), uint32(w.uniform(&a.Scalar))
+	if a.Private && w.Open != nil && !w.Open.Launched { // Nothing has set its descriptor up.
+		resource = abi.ScratchResource(w.scratchAddress)
+	}
 	if resource.IsSwizzled() && (w.Open == nil || abi.IsScratch(resource.Base())) {
 		// The scalar offset counts the bytes of all lanes. On a stack that grows upward it may still be negative.
 		wave := int64(resource.Base()-w.scratchAddress) + int64(int32(scalar))
