@@ -213,7 +213,7 @@ func (s *search) judge(file *machine.File, stop int) (at *stage, err error) {
 		}
 	}
 	switch at.ruling, err = s.Judge.Judge(s.ctx, &t); {
-	case at.ruling.Verdict == result.Miscompile && !isRough, at.ruling.Verdict == s.Ruling.Verdict && !isRough:
+	case at.ruling.Verdict == result.Miscompile && !isRough:
 		at.answer = Wrong
 	case at.ruling.Verdict == result.Agrees || at.ruling.Verdict == result.Licensed:
 		at.answer = Right

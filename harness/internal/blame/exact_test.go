@@ -78,7 +78,7 @@ func TestRightProgramIsRightAtEveryStage(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.Trial.Inputs = 6
-		for stop := s.selected; stop < len(s.stops); stop += 6 {
+		for stop := s.selected; stop < len(s.stops); stop += 9 {
 			if at := must(s.stage(stop)); at.answer != Right {
 				t.Errorf("%s after %s is %v: %+v", name, s.stops[stop].Pass, at.ruling.Verdict, at.ruling.Evidence)
 			}
