@@ -60,6 +60,9 @@ func (b *builder) loadInput(t typ, same bool) value {
 
 // observe stores a value where nothing else is.
 func (b *builder) observe(v value) {
+	if wide := v.passedAs(); wide != v.typ && !b.OneIn(20) { // Storing these is slow to compile, where it ends at all.
+		v = b.emit(wide, 0, "zext %s to %s", v, wide)
+	}
 	var a address
 	b.output, a = b.next(b.output, v.typ, func(size int) *region { return b.buffer(size, false, false) })
 	b.store(v, a)

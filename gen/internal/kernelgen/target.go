@@ -139,7 +139,7 @@ func (b *builder) acrossLanes(t typ) (value, bool) {
 			name = b.word("umin umax min max add sub and or xor")
 		}
 		return b.waveWide(t, "amdgcn.wave.reduce."+name+"."+t.suffix(), b.anyLane(t), number(i32, b.Below(2))), true
-	case t != i32 && (b.Release < 19 || !t.fillsBytes() || t.bits < 16 || t.width()%32 != 0 && t.n > 0 || t.width() > 128):
+	case t != i32 && (b.Release < 19 || !t.fillsBytes() || t.bits < 16 || t.bits > 64 || t.width()%32 != 0 && t.n > 0 || t.width() > 128):
 		return value{}, false
 	case b.allows(loose|divergent) && !b.OneIn(3):
 		return b.moved(t), true

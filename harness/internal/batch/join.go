@@ -14,7 +14,8 @@ var (
 	fallback = regexp.MustCompile(`(?m)^warning: .*fallback path for (\S+)\n`)
 	aside    = regexp.MustCompile(`(?m)^(warning|remark): .*\n`)
 	// A node of SelectionDAG is printed with its address and its operands.
-	nodeDetail = regexp.MustCompile(`(0x[0-9a-f]+|\bt\d+): | (0x[0-9a-f]+|t\d+)\b.*|<unknown>:0:0: in function .*?\): `)
+	nodeName   = regexp.MustCompile(`(0x[0-9a-f]+|\bt\d+): `)
+	nodeDetail = regexp.MustCompile(` (0x[0-9a-f]+|t\d+)\b.*|<unknown>:0:0: in function .*?\): `)
 )
 
 // CanJoin reports whether all that a module defines has a name that can be given a prefix.
@@ -82,7 +83,7 @@ func lastLaidOut(log string) int {
 
 // steadyReason leaves out of a complaint what differs from case to case.
 func steadyReason(reason string) string {
-	return nodeDetail.ReplaceAllString(withoutPrefixes(reason), "")
+	return nodeDetail.ReplaceAllString(nodeName.ReplaceAllString(withoutPrefixes(reason), ""), "")
 }
 
 var particulars = regexp.MustCompile(`[%@][\w.]+|\b(0x[0-9a-f]+|\d+)\b|\b[vsa](\d+|\[\d+:\d+\])`)
