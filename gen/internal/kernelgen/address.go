@@ -124,7 +124,7 @@ func (b *builder) buffer(size int, shared, readOnly bool) *region {
 		r.space = module.Flat
 	}
 	r.pointer = b.pointerParameter(r.space, choice.Of(b.Dice, "", "", " noalias"))
-	if shared {
+	if shared || b.has(oneItem) {
 		return r
 	}
 	if r.traits = divergent; b.kernel {
@@ -221,22 +221,30 @@ func (b *builder) wander(a address, stride int, index value) address {
 func (b *builder) somewhere(regions []*region, bytes, align int) address {
 	draw := func() address { return b.within(choice.Of(b.Dice, regions...), bytes, align) }
 	a := draw()
-	if !b.has(flatPointers) || a.space == module.FatPointer {
+	if a.space == module.FatPointer || !b.has(flatPointers) && !b.OneIn(6) {
 		return a
 	}
-	if b.OneIn(2) {
+	if b.has(flatPointers) && b.OneIn(2) {
 		return b.flat(a)
 	}
 	other := draw()
-	if other.space == module.FatPointer {
+	if other.space == module.FatPointer || other.space != a.space && !b.has(flatPointers) {
 		return a
 	}
 	if other.space != a.space {
 		a, other = b.flat(a), b.flat(other)
 	}
-	condition, t := b.exact(i1), b.pointerTo(i8, a.space)
+	condition, t := b.test(), b.pointerTo(i8, a.space)
 	pointer := b.named("select %s, %s %s, %[2]s %[4]s", condition, t, a.pointer, other.pointer)
 	return address{pointer, a.space, min(a.align, other.align), a.traits | other.traits | condition.traits}
+}
+
+// test returns an exact condition, which is often a comparison that all lanes share.
+func (b *builder) test() value {
+	if b.OneIn(2) {
+		return b.exact(i1)
+	}
+	return b.without(loose|divergent, func() value { return b.icmp(choice.Of(b.Dice, intPredicates...), b.input(i32), b.operand(i32)) })
 }
 
 func (b *builder) flat(a address) address {

@@ -63,6 +63,8 @@ type builder struct {
 	depth int
 	// converged is set where it is certain which lanes run together.
 	converged, inFlow bool
+	// round is the counter of the innermost loop, if there is one.
+	round value
 
 	places
 }
@@ -193,7 +195,7 @@ func (b *builder) compute(t typ) value {
 			produce = choice.Of(b.Dice, b.favourites[class][:]...)
 		}
 		if v, ok := produce(b, t); ok {
-			return v
+			return b.withOutputModifier(v)
 		}
 	}
 	return b.input(t)

@@ -22,10 +22,12 @@ type Family struct {
 // Families lists the shapes.
 func Families() []Family {
 	return []Family{
-		{"arithmetic", 124, 0, 0, (*builder).arithmeticCase},
+		{"arithmetic", 130, 0, 0, (*builder).arithmeticCase},
 		{"lanes", 12, crossLane, 10, (*builder).arithmeticCase},
 		{"flow", 30, 0, 20, (*builder).flowCase},
 		{"memory", 22, 0, 35, (*builder).memoryCase},
+		{"barriers", 3, kernel | manyWaves | loops, 0, (*builder).barrierCase},
+		{"serial", 5, kernel | oneItem | loops, 0, (*builder).serialCase},
 		{"calls", 8, calls, 30, (*builder).callCase},
 		{"pressure", 2, 0, 50, (*builder).pressureCase},
 	}
@@ -153,6 +155,33 @@ func (b *builder) memoryCase() []string {
 		}
 	}
 	b.finish(append(b.kept, b.contents()...))
+	return nil
+}
+
+// barrierCase has the waves of a group pass data through LDS, in a graph whose branches they all take alike.
+func (b *builder) barrierCase() []string {
+	b.regions = append(b.regions, b.sharedArray(8))
+	if b.OneIn(2) {
+		b.barrier()
+	}
+	b.flowToEnd(3, nil)
+	return nil
+}
+
+// tile reads what others have written, and then writes.
+func (b *builder) tile() {
+	b.budget = max(b.budget, 3)
+	b.exchange()
+	b.effect()
+}
+
+// serialCase is a kernel of one work-item, whose addresses are all uniform, so that it meets the scalar cache.
+func (b *builder) serialCase() []string {
+	if b.OneIn(2) {
+		b.features |= fences
+	}
+	b.regions = append(b.regions, b.buffer(choice.Of(b.Dice, 32, 64), false, false))
+	b.flowToEnd(choice.Of(b.Dice, 3, 3, 5), nil)
 	return nil
 }
 

@@ -20,8 +20,8 @@ func floatProducers() []weighted {
 		{5, (*builder).rounded}, {7, (*builder).floatExtreme}, {9, (*builder).converted}, {6, (*builder).fromInt},
 		{3, (*builder).scaled}, {3, (*builder).canonical}, {2, (*builder).squareRoot}, {1, (*builder).elementary},
 		{4, (*builder).floatClamp}, {3, (*builder).floatMedian}, {4, (*builder).comparedChoice}, {5, (*builder).mixedPrecision},
-		{2, (*builder).fraction}, {2, (*builder).floatDot}, {4, (*builder).productSum}, {2, (*builder).outputScale},
-		{2, (*builder).roundTrip},
+		{1, (*builder).fraction}, {2, (*builder).floatDot}, {4, (*builder).productSum}, {2, (*builder).outputScale},
+		{2, (*builder).roundTrip}, {3, (*builder).punned},
 	}
 }
 
@@ -80,13 +80,63 @@ func (b *builder) modified(x value) value {
 		x = b.floatCall("fabs", 0, x)
 	}
 	if b.OneIn(4) {
-		x = b.fneg(x)
+		x = b.negated(x)
 	}
 	return x
 }
 
+// negated is mostly fneg, and else what programs write for it, which may differ on zero and NaN.
+func (b *builder) negated(x value) value {
+	switch b.Weighted(12, 2, 1) {
+	case 1:
+		return b.floatOp("fsub", float(x.typ, choice.Of(b.Dice, 0, math.Copysign(0, -1))), x)
+	case 2:
+		return b.floatOp("fmul", x, float(x.typ, -1))
+	}
+	return b.fneg(x)
+}
+
+// partner returns a second operand, which now and then is the first with another sign.
+func (b *builder) partner(x value) value {
+	switch b.Weighted(12, 2, 1) {
+	case 1:
+		return b.negated(x)
+	case 2:
+		return b.floatCall("fabs", 0, x)
+	}
+	return b.sourceOrConstant(x.typ)
+}
+
+// withOutputModifier may put a float under what instructions can do to their results.
+func (b *builder) withOutputModifier(x value) value {
+	if !x.isFloat() || !b.has(outputModifiers) {
+		return x
+	}
+	switch b.Weighted(5, 2, 1) {
+	case 1:
+		return b.floatMinMax("minnum", b.floatMinMax("maxnum", x, float(x.typ, 0)), float(x.typ, 1))
+	case 2:
+		return b.floatOp("fmul", x, float(x.typ, choice.Of(b.Dice, 0.5, 2, 4)))
+	}
+	return x
+}
+
+// punned makes a float of some of the bits of another.
+func (b *builder) punned(t typ) (value, bool) {
+	if !b.allows(loose) {
+		return value{}, false
+	}
+	x, _ := b.floatArithmetic(t.of(b.commonFloat()))
+	bits := b.emit(x.asInt(), loose, "bitcast %s to %s", x, x.asInt())
+	if x.bits == t.bits || b.OneIn(3) {
+		bits = b.shiftBy(b.word("shl lshr"), bits, choice.Of(b.Dice, x.bits/2, x.bits/2, 8))
+	}
+	return b.cast("bitcast", b.resize("zext", bits, t.asInt()), t), true
+}
+
 func (b *builder) floatArithmetic(t typ) (value, bool) {
-	x, y := b.source(t), b.sourceOrConstant(t)
+	x := b.source(t)
+	y := b.partner(x)
 	if b.OneIn(3) {
 		x, y = y, x
 	}
@@ -215,7 +265,11 @@ func (b *builder) floatMinMax(name string, x, y value) value {
 
 func (b *builder) floatExtreme(t typ) (value, bool) {
 	least, greatest := b.extremePair()
-	return b.floatMinMax(choice.Of(b.Dice, least, greatest), b.source(t), b.sourceOrConstant(t)), true
+	x := b.source(t)
+	if b.OneIn(3) { // Only a computed value is known to be quiet.
+		x, _ = b.floatArithmetic(t)
+	}
+	return b.floatMinMax(choice.Of(b.Dice, least, greatest), x, b.partner(x)), true
 }
 
 func (b *builder) floatClamp(t typ) (value, bool) { return b.clamped(b.source(t)), true }

@@ -60,6 +60,9 @@ func (b *builder) flow(size int, types []typ, finish func([]value)) []value {
 		builder: b, graph: newGraph(b.Dice, size, jumps, b.has(loops)), finish: finish, data: len(types),
 		sameWay: choice.Of(b.Dice, 0, 30, 30, 60, 100),
 	}
+	if b.has(manyWaves | oneItem) {
+		f.sameWay = 100
+	}
 	f.plan(types)
 	converged, kept := b.converged, b.kept
 	b.inFlow = true
@@ -72,13 +75,13 @@ func (b *builder) flow(size int, types []typ, finish func([]value)) []value {
 			for dominators[i]>>nearest&1 == 0 {
 				nearest--
 			}
-			b.pool, b.converged = slices.Clone(pools[nearest]), converged && !f.graph.tangled
+			b.pool, b.converged = slices.Clone(pools[nearest]), converged && (!f.graph.tangled || b.has(manyWaves))
 		}
 		now = f.fill(i)
 		pools[i] = b.pool
 	}
 	f.writePhis()
-	b.inFlow, b.kept = false, kept
+	b.inFlow, b.kept, b.round = false, kept, value{}
 	b.converged = converged && !slices.ContainsFunc(f.graph.blocks[:len(pools)-1], func(b *block) bool { return b.forward == nil })
 	return now[:f.data]
 }
@@ -123,8 +126,20 @@ func (f *flow) fill(at int) []value {
 		}
 	}
 	last := at == len(f.graph.blocks)-1
-	if at > 0 && !last && f.OneIn(2) {
+	f.round = value{}
+	for i, v := range f.variables {
+		if v.latch >= at && f.graph.blocks[v.latch].back <= at {
+			f.round = now[i]
+		}
+	}
+	switch {
+	case at == 0 || last:
+	case f.has(manyWaves) && !f.callee:
+		f.tile()
+	case f.has(oneItem) || f.OneIn(2):
 		f.statement()
+	case f.round.text == "" && f.OneIn(30):
+		f.localArray()
 	}
 	for i, v := range f.variables {
 		switch {

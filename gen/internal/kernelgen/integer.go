@@ -138,6 +138,14 @@ func (b *builder) narrow(t typ, bits int, signed bool) value {
 	return b.op("and", b.value(t), mask(t, bits, 0))
 }
 
+// signExtended is a narrow value with no near miss in it.
+func (b *builder) signExtended(t typ, bits int) value {
+	if bits == 8 || bits == 16 || bits == 32 {
+		return b.emit(t, 0, "sext %s to %s", b.value(t.of(integer(bits))), t)
+	}
+	return b.plain("ashr", b.value(t), number(t, t.bits-bits))
+}
+
 // operands returns two values, which are often both narrow.
 func (b *builder) operands(t typ, narrowShare int) (x, y value) {
 	if t.bits < 8 || !b.Percent(narrowShare) {
@@ -216,6 +224,12 @@ func (b *builder) division(t typ) (value, bool) {
 	var x value
 	y := b.without(loose, func() (y value) {
 		x, y = b.operands(t, 60)
+		// A narrow dividend cannot overflow, whatever the divisor.
+		narrow := name[0] == 's' && t.bits >= 8 && b.OneIn(2)
+		if narrow {
+			bits := choice.Of(b.Dice, t.bits/2, b.fieldWidth(t))
+			x, y = b.signExtended(t, bits), b.signExtended(t, bits)
+		}
 		switch {
 		case y.isConstant():
 			return b.drawn(t, func() string {
@@ -232,7 +246,7 @@ func (b *builder) division(t typ) (value, bool) {
 		default:
 			y = b.replacing(y, 0, 1)
 		}
-		if name[0] == 's' {
+		if name[0] == 's' && !narrow {
 			return b.replacing(y, -1, 2)
 		}
 		return y

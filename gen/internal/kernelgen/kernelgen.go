@@ -70,6 +70,7 @@ const (
 	vectors
 	bfloats
 	modifiers
+	outputModifiers
 	poison
 	inexact
 	attributes
@@ -81,10 +82,14 @@ const (
 	volatiles
 	flatPointers
 	atomics
+	fences
 	calls
 	scalarArguments
 	loops
 	gotos
+	// These come only with a family.
+	manyWaves
+	oneItem
 )
 
 // odds holds the percentage of cases that have each feature.
@@ -92,9 +97,9 @@ var odds = [...]struct {
 	features
 	percent int
 }{
-	{kernel, 25}, {groups, 10}, {preloads, 15}, {resources, 10}, {oddWidths, 22}, {vectors, 30}, {bfloats, 12}, {modifiers, 45},
+	{kernel, 25}, {groups, 10}, {preloads, 15}, {resources, 10}, {oddWidths, 22}, {vectors, 30}, {bfloats, 12}, {modifiers, 45}, {outputModifiers, 25},
 	{poison, 20}, {inexact, 6}, {attributes, 10}, {nearMisses, 40}, {targetIntrinsics, 25}, {crossLane, 10}, {loadedInputs, 8},
-	{unaligned, 20}, {volatiles, 15}, {flatPointers, 20}, {atomics, 25}, {calls, 3}, {scalarArguments, 10}, {loops, 60}, {gotos, 40},
+	{unaligned, 20}, {volatiles, 15}, {flatPointers, 20}, {atomics, 25}, {fences, 15}, {calls, 3}, {scalarArguments, 10}, {loops, 60}, {gotos, 40},
 }
 
 // unit is what the functions of one case share.
@@ -193,7 +198,8 @@ func (u *unit) chooseMode() {
 		u.mode = []string{`"denormal-fp-math"` + flush}
 	}
 	for _, bit := range [...]string{"ieee", "dx10-clamp"} {
-		if !u.Target.Has(prog.NoIEEEMode) && u.OneIn(14) {
+		// An instruction can scale its result only without IEEE mode.
+		if !u.Target.Has(prog.NoIEEEMode) && (u.OneIn(14) || bit == "ieee" && u.has(outputModifiers) && len(u.mode) > 0 && u.OneIn(2)) {
 			u.mode = append(u.mode, `"amdgpu-`+bit+`"="false"`)
 		}
 	}
@@ -203,14 +209,19 @@ func (u *unit) chooseMode() {
 func (b *builder) chooseLaunch() []string {
 	b.uniformShare = choice.Of(b.Dice, 20, 50, 50, 100, 100)
 	wave := int(b.Target.Wave)
-	switch b.Weighted(3, 6, 2) {
-	case 0:
+	switch way := b.Weighted(3, 6, 2); {
+	case b.has(oneItem):
+		b.groupSize, b.features = [3]int{1, 1, 1}, b.features&^groups
+	case b.has(manyWaves):
+		b.groupSize, b.features = [3]int{wave + choice.Of(b.Dice, 1, 8), 1, 1}, b.features&^(groups|crossLane)
+	case way == 0:
 		return nil
-	case 1:
+	case way == 1:
 		b.groupSize[0] = wave
 		return []string{fmt.Sprintf(`"amdgpu-flat-work-group-size"="1,%d"`, wave)}
+	default:
+		b.groupSize = choice.Of(b.Dice, [][3]int{{wave, 1, 1}, {2 * wave, 1, 1}, {wave + 8, 1, 1}, {20, 1, 1}, {8, 4, 2}, {wave, 2, 1}, {5, 3, 1}}...)
 	}
-	b.groupSize = choice.Of(b.Dice, [][3]int{{wave, 1, 1}, {2 * wave, 1, 1}, {wave + 8, 1, 1}, {20, 1, 1}, {8, 4, 2}, {wave, 2, 1}, {5, 3, 1}}...)
 	return []string{
 		fmt.Sprintf(`"amdgpu-flat-work-group-size"="%d,%[1]d"`, b.items()),
 		fmt.Sprintf("!reqd_work_group_size !{i32 %d, i32 %d, i32 %d}", b.groupSize[0], b.groupSize[1], b.groupSize[2]),

@@ -128,6 +128,18 @@ func (b *builder) privateArray(size int) *region {
 	return r
 }
 
+// localArray allots memory where the function has come to, at a size that may be computed, and reads it back.
+func (b *builder) localArray() {
+	r := &region{space: module.Private, size: choice.Of(b.Dice, 8, 16), align: choice.Of(b.Dice, 4, 4, 16), traits: divergent}
+	count := number(i32, r.size/4)
+	if b.Release >= 20 && b.OneIn(3) {
+		count = b.plain("add", b.plain("and", b.exact(i32), number(i32, 7)), count)
+	}
+	r.pointer = b.retype(b.named("alloca i32, %s, align %d, addrspace(5)", count, r.align), r.space, i32, i8)
+	b.fill(r, i32)
+	b.kept = append(b.kept, b.load(i32, b.within(r, 4, 4)))
+}
+
 func (u *unit) newGlobal(kind string) string {
 	u.globalCount++
 	return "@" + kind + strconv.Itoa(u.globalCount)
@@ -203,12 +215,32 @@ func (b *builder) effect() {
 		b.atomic(regions)
 	case b.OneIn(8):
 		b.copyBytes(regions)
+	case b.OneIn(4) || b.has(oneItem) && b.OneIn(2):
+		b.recurrence(choice.Of(b.Dice, regions...))
 	default:
 		t := b.aMemoryType(choice.Of(b.Dice, regions...).size)
 		regions = b.fitting(t.bytes(), true)
 		v := b.without(loose, func() value { return b.operand(t) })
 		b.store(v, b.somewhere(regions, t.bytes(), b.alignmentOf(t)))
 	}
+	if b.has(fences) && b.OneIn(2) {
+		b.line(`fence syncscope("%s") %s`, b.word("workgroup agent wavefront"), b.word("release acquire acq_rel seq_cst"))
+	}
+}
+
+// recurrence computes an element from its neighbour. In a loop, it walks along the region.
+func (b *builder) recurrence(r *region) {
+	t := choice.Of(b.Dice, i32, i32, i16, integer(8*min(r.size/2, r.align, 8)))
+	first := b.within(r, 2*t.bytes(), t.bytes())
+	if steps := r.size / t.bytes() / 2; b.round.text != "" && steps&(steps-1) == 0 {
+		first = b.wander(b.at(r, 0), t.bytes(), b.plain("and", b.round, number(b.round.typ, steps-1)))
+	}
+	from, to := first, b.offsetBy(first, t.bytes())
+	if b.OneIn(3) {
+		from, to = to, from
+	}
+	from.traits |= divergent
+	b.store(b.without(loose, func() value { return b.op(b.word("add add xor sub"), b.load(t, from), b.operand(t)) }), to)
 }
 
 func (b *builder) copyBytes(regions []*region) {

@@ -69,6 +69,10 @@ func intrinsicsOf(s *Setting) map[typ][]intrinsic {
 			}
 			result := typeOf(info.Results[0].TypeOf(t, u))
 			found[result] = append(found[result], in)
+			// One whose constants choose what it does is many operations in one.
+			if edge.AimOf(info.Op, len(info.Sources)-1) != edge.Plain {
+				found[result] = append(found[result], in, in, in)
+			}
 		}
 	}
 	return found
@@ -101,17 +105,21 @@ func (b *builder) targetCall(t typ) (value, bool) {
 	if !b.allows(own) {
 		return value{}, false
 	}
-	args := make([]value, len(row.sources))
+	args, constants := make([]value, len(row.sources)), !b.OneIn(3)
 	for i, source := range row.sources {
 		switch aim := edge.AimOf(row.Op, i); {
 		case row.Meaning == "bitop3" && i == 3:
 			args[i] = number(source, b.Below(256))
-		case row.Sources[i].Role == prog.Constant || aim != edge.Plain && b.OneIn(2):
-			args[i] = b.aimed(source, aim, row.sources[0].bits)
+		case row.Sources[i].Role == prog.Constant || aim != edge.Plain && constants:
+			if args[i] = b.aimed(source, aim, row.sources[0].bits); aim != edge.Plain && source.isInt() && b.OneIn(5) {
+				args[i] = number(source, 0)
+			}
 		case row.Sources[i].Role == prog.ScalarOnly:
 			args[i] = b.uniform(source)
 		case source.isFloat():
 			args[i] = b.sourceOrConstant(source)
+		case source.bits >= 8 && b.OneIn(3):
+			args[i] = b.narrow(source, b.fieldWidth(source), b.OneIn(2))
 		default:
 			args[i] = b.operand(source)
 		}
@@ -190,7 +198,7 @@ func (b *builder) moved(t typ) value {
 	const own = loose | divergent
 	x, bit := b.value(t), func() value { return number(i1, b.Below(2)) }
 	lane := func() value { return b.plain("and", b.uniform(i32), number(i32, int(b.Target.Wave)-1)) }
-	switch way := b.Below(10); {
+	switch way := b.Below(12); {
 	case way == 0:
 		return b.call(t, loose, "amdgcn.readlane"+b.laneSuffix(t), x, lane())
 	case way == 1:
@@ -206,6 +214,8 @@ func (b *builder) moved(t typ) value {
 		return b.call(t, own, "amdgcn.mov.dpp8.i32", x, number(i32, b.Below(1<<24)))
 	case way == 6 && t == i32:
 		return b.wholeWave(x)
+	case way >= 7 && way <= 9 && t.isInt():
+		return b.scanStep(x)
 	}
 	// The move is often merged into its user, if what the other lanes keep makes no difference to that.
 	old := choice.Of(b.Dice, b.undefined(t), b.constant(t), value{typ: t, text: "zeroinitializer"})
@@ -226,6 +236,24 @@ func (b *builder) dpp(old, x, zeroIfNone value) value {
 	}
 	enabled := func() value { return number(i32, choice.Of(b.Dice, 15, 15, b.Below(16))) }
 	return b.call(x.typ, loose|divergent, "amdgcn.update.dpp."+x.suffix(), old, x, number(i32, control), enabled(), enabled(), zeroIfNone)
+}
+
+// scanStep joins a value with another lane's. A lane that has no other gets what would leave its own as it is.
+func (b *builder) scanStep(x value) value {
+	t, bits := x.typ, choice.Of(b.Dice, x.bits, x.bits, b.fieldWidth(x.typ), x.bits*3/4)
+	neutrals := map[string]value{
+		"add": number(t, 0), "or": number(t, 0), "xor": number(t, 0), "umax": number(t, 0), "mul": number(t, 1),
+		"and": number(t, -1), "umin": number(t, -1), "smin": mask(t, t.bits-1, 0), "smax": mask(t, 1, t.bits-1),
+	}
+	name := b.word("add or xor and mul mul umax umin smin smax")
+	moved := b.dpp(neutrals[name], x, number(i1, 0))
+	if bits < t.bits {
+		moved, x = b.op("and", moved, mask(t, bits, 0)), b.op("and", x, mask(t, bits, 0))
+	}
+	if slices.Contains(extremeOps, name) {
+		return b.minMax(name, moved, x)
+	}
+	return b.op(name, moved, x)
 }
 
 // wholeWave writes the steps of a scan, with the lanes that are off switched on.
