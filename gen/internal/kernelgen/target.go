@@ -70,7 +70,7 @@ func intrinsicsOf(s *Setting) map[typ][]intrinsic {
 			result := typeOf(info.Results[0].TypeOf(t, u))
 			found[result] = append(found[result], in)
 			// One whose constants choose what it does is many operations in one.
-			if edge.AimOf(info.Op, len(info.Sources)-1) != edge.Plain {
+			if last := len(info.Sources) - 1; last > 0 && edge.AimOf(info.Op, last) != edge.Plain {
 				found[result] = append(found[result], in, in, in)
 			}
 		}
