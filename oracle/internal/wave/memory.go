@@ -76,6 +76,7 @@ func (w *wave) enqueue(a *code.Access, p pending, usedLDS, usedGlobal bool) {
 			}
 		}
 		count(counter, usedGlobal)
+		p.stored = p.flatToLDS
 		count(code.LDSAccesses, usedLDS)
 	default:
 		w.issue(counter, p)
@@ -155,8 +156,12 @@ func (w *wave) claim(s *spot, a *code.Access, p *pending) {
 		w.checkReleased(at, a.Bytes, s.lane)
 	}
 	if writes && len(w.waves) > 1 && !w.WeakFences && !w.NoWaits && (s.area == inLDS || w.descriptor.SharesNoCache) {
+		stored := &p.stored
+		if a.Path == code.Flat && s.area == inLDS {
+			stored = &p.flatToLDS
+		}
 		for i := range a.Bytes {
-			p.stored = append(p.stored, location{at.region, at.offset + i})
+			*stored = append(*stored, location{at.region, at.offset + i})
 		}
 	}
 }

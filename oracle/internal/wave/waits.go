@@ -16,6 +16,8 @@ type pending struct {
 	use code.Use
 	// stored holds what it writes, if other waves could see that too late.
 	stored []location
+	// flatToLDS holds those of a flat store's bytes that lie in LDS, and so are complete when its counter says so.
+	flatToLDS []location
 }
 
 // location is a byte of memory.
