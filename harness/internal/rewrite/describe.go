@@ -15,6 +15,9 @@ var features = strings.Fields(`scc-read exec-written arg#=undef arg#=poison arg=
 	dst=sel arg=sel arg=mods arg=retyped flush no-ieee arg=repeated nnan ninf nsz nuw nsw exact disjoint nneg samesign arcp contract afn reassoc omod clamp
 	arg#=zero arg=-1 arg=0 arg=literal arg#=negative gives=vector`)
 
+// unusual are the features that few instructions have.
+var unusual = strings.Fields("scc-read arg=undef arg=frame dst=physical arg=physical arg=vcc arg=killed")
+
 // fates are the facts about what happened to an instruction that say which fold it was.
 var fates = strings.Fields("gone +clamp -clamp +omod -omod +flags +preserve +dst-sel +sel +sdwa +const")
 
@@ -24,10 +27,18 @@ var ownFeatures = strings.Fields("exec-written flush no-ieee gives=vector arg=re
 // valueFeatures say nothing of a move, since they hold of its user too.
 var valueFeatures = strings.Fields("arg=-1 arg=0 arg=literal arg0=negative arg1=negative arg=repeated arg=frame")
 
+// IsAboutConstant reports whether a feature only says what kind of ordinary constant an operand is.
+func IsAboutConstant(feature record.Term) bool {
+	_, value, _ := strings.Cut(string(feature), "=")
+	return slices.Contains([]string{"0", "-1", "negative", "literal"}, value)
+}
+
 // Description is what can be said of a reduced case.
 type Description struct {
 	At      int            // the instruction that the rewrite is about
 	Pattern record.Pattern // with no features, and no symptom
+	// Unit is, for MIR, what holds of other operations of its kind too.
+	Unit record.Term
 	// Features hold of the case. Those that it needs belong in the pattern, the first as its trigger.
 	Features []record.Term
 }
@@ -37,10 +48,13 @@ func (r *Rewrite) Describe() Description {
 	at := r.culprit()
 	in := &r.before.Insts[at]
 	d := Description{At: at}
+	if r.before.Lang == prog.MIR {
+		d.Unit = record.Term("unit=" + unitNames[in.Info().Unit])
+	}
 	// An instruction that only took a constant or a modifier could, as a rule, have been any other.
 	first := "op=" + operationName(in)
 	if r.before.Lang == prog.MIR && r.has(at, "edited") && slices.ContainsFunc(fates, r.At(at)) {
-		first = "unit=" + unitNames[in.Info().Unit]
+		first = string(d.Unit)
 	}
 	facts := append([]string{first}, r.holding(at, fates)...)
 	var around []string
@@ -123,6 +137,10 @@ func (r *Rewrite) culprit() int {
 			score += 3
 		} else if score > 0 && r.has(i, "edited") {
 			score += 2
+		}
+		// Where the tool gave nothing, only what an instruction has can tell.
+		if r.after == nil && score > 1 && len(r.holding(i, unusual)) > 0 {
+			score++
 		}
 		if score >= bestScore {
 			best, bestScore = i, score

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/harness/internal/reduce"
+	"github.com/difftest/difftest/harness/internal/rewrite"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
@@ -48,6 +49,13 @@ func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*g
 			g.title, g.reach = r.Title(p), r.Reach(p)
 		}
 	}
+	for i, p := range patterns {
+		// A trigger that sets off two operations of a unit is taken to set off the others too.
+		unit, g := rewriteOf(trials[i]).Describe().Unit, owners[i]
+		if unit != "" && p.Trigger != "" && slices.ContainsFunc(g.patterns, func(q record.Pattern) bool { return q.Trigger == p.Trigger && q.Of[0] != p.Of[0] }) {
+			g.patterns[slices.IndexFunc(g.patterns, func(q record.Pattern) bool { return q.String() == p.String() })].Of = append([]record.Term{unit}, p.Of[1:]...)
+		}
+	}
 	return err
 }
 
@@ -88,6 +96,7 @@ func (t *Triage) patternsOf(ctx context.Context, reducer reduce.Reducer, trials 
 		case e.f >= 0 && outcomes[e.f].Outcome.Verdict.Fails(false):
 		case e.f >= 0 && p.Trigger == "":
 			p.Trigger = e.feature
+		case p.Trigger != "" && rewrite.IsAboutConstant(e.feature): // it may only be what makes the fault show
 		default:
 			p.Of = append(p.Of, e.feature)
 		}
