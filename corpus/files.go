@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -29,14 +28,6 @@ type versionedFinding struct {
 	result.Finding
 }
 
-// caseFile is the name of the file that holds f.Before.
-func caseFile(f *result.Finding) string {
-	if f.Reduced {
-		return "reduced" + f.Extension()
-	}
-	return "original" + f.Extension()
-}
-
 func filesOf(f *result.Finding) ([]file, error) {
 	record, err := marshal(versionedFinding{result.Format, *f})
 	if err != nil {
@@ -44,9 +35,9 @@ func filesOf(f *result.Finding) ([]file, error) {
 	}
 	files := []file{
 		{findingFile, record, 0o666},
-		{caseFile(f), f.Before, 0o666},
+		{f.CaseFile(), f.Before, 0o666},
 		{"interesting.sh", reduceScript(f), 0o777},
-		{"bug-report.md", bugReport(f), 0o666},
+		{"bug-report.md", f.BugReport(), 0o666},
 	}
 	if f.Reduced {
 		files = append(files, file{"original" + f.Extension(), cmp.Or(f.Original, f.Before), 0o666})
@@ -75,8 +66,8 @@ func reduceScript(f *result.Finding) string {
 		args = append(args, "-pass="+f.Pass)
 	}
 	if f.BuildArgs != nil {
-		// The id of a whole program's finding changes with its text, so any failure counts.
-		args = slices.Concat([]string{"check", "-exit=reduce"}, f.SubjectArgs, f.BuildArgs)
+		// Naming a whole program's finding takes a reduction of its own, so any failure counts.
+		args = slices.Concat([]string{"check", "-exit=reduce", "-reduce=false"}, f.SubjectArgs, f.BuildArgs)
 	}
 	if !f.Verdict.Fails(false) {
 		args = append(args, "-strict")
@@ -97,33 +88,4 @@ func reduceScript(f *result.Finding) string {
 grep -q '^[#;] RUN:' "$1" || set -- %s "$1"
 exec "${DIFFTEST:-difftest}" %s "$@"
 `, result.Printable(shellescape.QuoteCommand(usage)), shellescape.QuoteCommand(target), shellescape.QuoteCommand(args))
-}
-
-// bugReport is Markdown for LLVM's tracker. All text that is not ours stands in code blocks.
-func bugReport(f *result.Finding) string {
-	var out strings.Builder
-	block := func(lead, language, text string) {
-		if strings.TrimSpace(text) != "" {
-			fmt.Fprintf(&out, "%s\n\n%s\n", lead, result.CodeBlock(language, text))
-		}
-	}
-	var facts strings.Builder
-	for _, fact := range f.Facts() {
-		fmt.Fprintf(&facts, "%-12s%s\n", fact.Label+":", fact.Text)
-	}
-	language := "llvm"
-	if f.Language == "mir" {
-		language = "yaml"
-	}
-	block("Title:", "text", strings.TrimSuffix(fmt.Sprintf("[AMDGPU] %s: %s", strings.TrimSpace(f.Pass+" "+f.Verdict.String()), f.Title), ": "))
-	block("Save this as `"+caseFile(f)+"`:", language, f.Before)
-	block("Run:", "sh", strings.ReplaceAll(f.Command, "%s", caseFile(f)))
-	if f.Codegen != "" {
-		language = "asm"
-	}
-	block("It becomes:", language, f.After)
-	block("The tool says:", "text", f.Message)
-	block("Details:", "text", facts.String())
-	fmt.Fprintln(&out, "Found by difftest and judged by its model of the hardware; not run on a GPU.")
-	return out.String()
 }

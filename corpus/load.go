@@ -63,7 +63,7 @@ func loadFinding(dir string) (Stored, error) {
 	if err := readVersioned(filepath.Join(dir, findingFile), &record); err != nil {
 		return Stored{}, err
 	}
-	return Stored{record.Finding, filepath.Join(dir, caseFile(&record.Finding))}, nil
+	return Stored{record.Finding, filepath.Join(dir, record.CaseFile())}, nil
 }
 
 // readVersioned reads one of our JSON files. The version is read alone first: a newer file may have any shape.

@@ -18,6 +18,7 @@ import (
 	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -64,7 +65,10 @@ func (c *Campaign) run(ctx context.Context, began time.Time) (*result.Report, er
 	if c.Time > 0 {
 		return c.runUntil(ctx, s, plan, runs, began.Add(c.Time))
 	}
-	return s.finish(ctx, c.runTasks(ctx, s, runs.among(plan.packs(nil))))
+	if err = c.runTasks(ctx, s, runs.among(plan.packs(nil))); err == nil {
+		err = s.replayPrograms(ctx, trial.Launch{})
+	}
+	return s.finish(ctx, err)
 }
 
 // runTasks shares the tasks among the workers, and waits for them.

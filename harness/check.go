@@ -38,7 +38,8 @@ type Check struct {
 	Features string
 	Launch   trial.Launch
 
-	patient bool // reduce hangs too
+	patient      bool // reduce hangs too
+	verdictsOnly bool // neither blame nor name whole programs
 }
 
 // Run checks the files. As with a campaign, there is a report on the work that was finished, if any was started.
@@ -73,6 +74,9 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	}
 	if err == nil {
 		err = c.checkPrograms(ctx, s, plan.units)
+	}
+	if err == nil && !c.verdictsOnly {
+		err = s.replayPrograms(ctx, c.Launch)
 	}
 	return finishCheck(ctx, s, err)
 }

@@ -116,7 +116,7 @@ const maxReadings = 64
 
 // readings reads a file for each of its RUN lines that we model. CPUs and Passes take the place of what those say.
 func (c *Config) readings(file File, release int) ([]reading, error) {
-	base := syntax.Options{Release: cmp.Or(c.Dialect, release)}
+	base := syntax.Options{Release: cmp.Or(c.Dialect, syntax.StatedDialect(file.Data), release)}
 	first, err := syntax.Read(file.Name, file.Data, base)
 	if err != nil {
 		return nil, err

@@ -132,10 +132,11 @@ func (c *Check) checkArguments(units []backend.Unit) error {
 // runner returns what judges whole programs for subject i, and books the outcomes.
 func (c *Check) runner(s *ledger, i int, tools *llvm.Toolchain, pool backend.Pool) *backend.Runner {
 	options := triage.Options{Reduce: c.Reduce, Each: true, Strict: c.Strict, Patient: c.patient, Records: c.recordsOf(s.subjects[i])}
-	return &backend.Runner{
-		Tools: tools, Pool: pool, Launch: c.Launch, Sifter: sift.New(tools, options), Guard: guard,
-		Report: func(o backend.Outcome) error { return s.book(i, o) },
+	r := &backend.Runner{Tools: tools, Pool: pool, Launch: c.Launch, Guard: guard, Report: func(o backend.Outcome) error { return s.book(i, o) }}
+	if !c.verdictsOnly {
+		r.Sifter = sift.New(tools, options)
 	}
+	return r
 }
 
 // guard turns a panic into an error that holds the module in hand.

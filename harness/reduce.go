@@ -33,6 +33,10 @@ func (e *NothingFailsError) Error() string {
 // the ids of the remaining failures.
 func (c Check) Shrink(ctx context.Context, match string) (finding *result.Finding, others []string, err error) {
 	c.Reduce, c.patient = true, true
+	return c.firstFailure(ctx, match)
+}
+
+func (c Check) firstFailure(ctx context.Context, match string) (finding *result.Finding, others []string, err error) {
 	report, err := c.Run(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -38,6 +38,7 @@ func (a *app) commands() []*cli.Command {
 		a.evalCommand(),
 		a.genCommand(),
 		a.reduceCommand(),
+		a.reportCommand(),
 		a.litCommand(),
 		a.mergeCommand(),
 		a.knownCommand(),

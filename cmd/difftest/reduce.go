@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/difftest/difftest/harness"
+	"github.com/difftest/difftest/internal/result"
 )
 
 func (a *app) reduceCommand() *cli.Command {
@@ -24,9 +25,10 @@ func (a *app) reduceCommand() *cli.Command {
 		Description: `Prints the first function that fails, reduced, with a RUN line that reproduces it with LLVM alone.
 Exits 0 when it has written one, and 3 when nothing fails.
 
-Example:
+Examples:
+  difftest reduce kernel.ll -llvm 22 -codegen O2 -o small.ll
   difftest reduce big.mir -llvm 22 -o small.mir`,
-		Flags: slices.Concat(toolFlags(), targetFlags(), []cli.Flag{
+		Flags: slices.Concat(toolFlags(), targetFlags(), programFlags(), []cli.Flag{
 			plantFlag(), workersFlag(), strictFlag(), outputFlag(), stringFlag("match", "reduce the finding `ID`, if there are several"),
 		}),
 		Action: a.reduce,
@@ -49,6 +51,12 @@ func (a *app) reduce(ctx context.Context, cmd *cli.Command) error {
 	if err := a.writeResult(cmd.String("o"), f.Before); err != nil {
 		return err
 	}
+	a.nameFinding(f, others)
+	return nil
+}
+
+// nameFinding says which of a file's failures has been written.
+func (a *app) nameFinding(f *result.Finding, others []string) {
 	a.warn("%s %s in %s: %s", f.Verdict, f.ID, f.Subject, f.Title)
 	if !f.Reduced {
 		a.warn("warning: this function is as it came, for its reduced form did not fail again")
@@ -56,7 +64,6 @@ func (a *app) reduce(ctx context.Context, cmd *cli.Command) error {
 	if len(others) > 0 {
 		a.warn("the file also fails as %s; -match picks one", strings.Join(others, ", "))
 	}
-	return nil
 }
 
 // checkOfOneFile reads the flags and the file of a command that takes one.
@@ -72,8 +79,13 @@ func (a *app) checkOfOneFile(ctx context.Context, cmd *cli.Command) (harness.Che
 	if len(names) != 1 {
 		return harness.Check{}, fmt.Errorf("%s takes one file, or - for standard input (see %s -h)", cmd.Name, cmd.FullName())
 	}
+	c := harness.Check{Config: config, Args: rerunArgs(config)}
+	if err := a.readProgramFlags(cmd, &c); err != nil {
+		return c, err
+	}
 	file, err := a.readFile(names[0])
-	return harness.Check{Config: config, Files: []harness.File{file}}, err
+	c.Files = []harness.File{file}
+	return c, err
 }
 
 // explainNoFailure gives a file without the wanted failure its own exit code. Other errors pass through.

@@ -82,6 +82,14 @@ func (t *Toolchain) CompileSmall(ctx context.Context, b syntax.Build, text []byt
 	return t.buildWithin(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text, l)
 }
 
+// Print runs the build's last stage as its Command does, which gives assembly or IR.
+func (t *Toolchain) Print(ctx context.Context, b syntax.Build, text []byte) (Built, error) {
+	if b.Codegen == "" {
+		return t.Optimise(ctx, b, text)
+	}
+	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-o", "-"), text)
+}
+
 // Limited runs the build's last stage with only its first so many optional passes, or with all for -1. It also returns
 // the names of those that ran: as -stop-after has them where the tool says so, and else as it describes them.
 func (t *Toolchain) Limited(ctx context.Context, b syntax.Build, text []byte, limit int) (Built, []string, error) {

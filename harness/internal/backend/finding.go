@@ -76,7 +76,7 @@ func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
 	}
 	u := &c.unit
 	shown, pass := u.Module.Extract(c.f), blame.Unknown
-	if ruling.Verdict.Fails(false) && u.given == 0 {
+	if ruling.Verdict.Fails(false) && u.given == 0 && c.Sifter != nil {
 		c.inputs = ruling.Tried
 		if shown, p, err = c.alone(ctx, shown, p, &ruling); err != nil {
 			return outcome, err

@@ -13,7 +13,7 @@ import (
 )
 
 // Test returns a test of funcs for a release. output is what a good build prints for syntax.Print of them, and note is
-// one line on what the test guards against. The functions share a pass and a processor, and have been through Plain.
+// a few lines on what the test is for. The functions share a pass and a processor, and have been through Plain.
 func Test(funcs []*prog.Func, release int, output, note string) (string, error) {
 	lang := funcs[0].Lang
 	bodies := bodiesOf(output, lang)
@@ -21,7 +21,7 @@ func Test(funcs []*prog.Func, release int, output, note string) (string, error) 
 		return "", fmt.Errorf("the tool printed %d functions for %d", len(bodies), len(funcs))
 	}
 	var test strings.Builder
-	fmt.Fprintf(&test, "%s | FileCheck %%s\n\n%s %s\n\n", syntax.RunLine(funcs[0], release), syntax.Comment(lang), note)
+	fmt.Fprintf(&test, "%s | FileCheck %%s\n\n%s\n\n", syntax.RunLine(funcs[0], release), Comment(lang, note))
 	lines := strings.Split(strings.TrimRight(string(syntax.Print(funcs, release)), "\n"), "\n")
 	next := 0
 	for i, line := range lines {

@@ -56,7 +56,8 @@ func formEdits(b *base, i int) []edit {
 	}
 	if def := in.Defs[0]; def.Kind == prog.Virtual {
 		class := b.Values[def.ID].Class
-		if plain := classFor(class.IsVector(), class.Dwords()); plain != 0 && plain != class && !isLaneMask(b.Func, def) {
+		readsALane := !class.IsVector() && b.Insts[i].Info().Unit == prog.VALU // Newer releases want a narrower class there.
+		if plain := classFor(class.IsVector(), class.Dwords()); plain != 0 && plain != class && !isLaneMask(b.Func, def) && !readsALane {
 			edits = append(edits, edit{site{"class", i, 0}, func(d *draft) { d.Values[def.ID].Class = plain }})
 		}
 	}

@@ -1,6 +1,7 @@
 package sift
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,11 +121,14 @@ func (g *sifting) runWave(wave []*program, start *program) error {
 	return nil
 }
 
+// madeUpName matches a number, and a letter with one.
+var madeUpName = regexp.MustCompile(`^%("|a\d+$)`)
+
 // asFile returns the program as it will be shown, yet to be run: with a RUN line, and short names for all but the
 // parameters that the original has named.
 func asFile(p *program, original *draft.Func, keep []string) *program {
 	for _, param := range original.Params {
-		if !strings.Contains(param.Text, `"`) {
+		if !madeUpName.MatchString(param.Text) {
 			keep = append(slices.Clip(keep), param.Text)
 		}
 	}

@@ -58,7 +58,7 @@ func (t *Triage) show(f *Finding, judge *oracle.Judge, g *group, c Case) {
 // file prints f with a RUN line, which also tells `difftest check` the pass and the processor.
 func (t *Triage) file(f *prog.Func) string {
 	release := t.subject.Release()
-	return syntax.RunLine(f, release) + "\n" + string(syntax.Print([]*prog.Func{f}, release))
+	return syntax.RunLine(f, release) + "\n" + syntax.DialectLine(f, release) + string(syntax.Print([]*prog.Func{f}, release))
 }
 
 func nameInstructions(values []result.Value, before, after *prog.Func) {

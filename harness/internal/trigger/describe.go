@@ -32,11 +32,11 @@ func (c *Case) Experiments() (list []*Experiment) {
 	for n, f := range c.Module.Funcs {
 		g := c.graph(f)
 		for in := range f.Insts() {
-			if in.Line == 0 && !in.IsArithmetic() || rankOf(in) == 0 {
+			if in.Line == 0 && !in.IsArithmetic() || rankOf(in) == 0 || in.Is("ret") && len(f.Blocks) == 1 {
 				continue
 			}
 			for i, arg := range in.Args() {
-				if m := c.Module.Clone(); (g.defs[arg.Text] != nil || !arg.IsLocal()) && m.HideArg(m.Funcs[n], in, i) {
+				if m := c.Module.Clone(); !in.Is("ret") && (g.defs[arg.Text] != nil || !arg.IsLocal()) && m.HideArg(m.Funcs[n], in, i) {
 					list = append(list, &Experiment{Module: m, Same: true, g: g, in: in, operand: i})
 				}
 			}
@@ -68,6 +68,11 @@ func (e *Experiment) anchor() *draft.Inst {
 
 func (e *Experiment) rank() int { return rankOf(e.anchor()) }
 
+// tellingFacts narrow the patterns of instructions that are about control and memory.
+var tellingFacts = map[string][]string{
+	"phi": {"uniform"}, "ret": {"late", "uniform"}, "alloca": {"late"}, "call": {"flag=inreg", "flag=byval", "flag=tail"},
+}
+
 // Description is what can be said of a new bug.
 type Description struct {
 	// Pattern lacks the pass and the symptom. It has no terms if nothing that was tried cures the case.
@@ -84,13 +89,22 @@ func (c *Case) Describe(experiments []*Experiment) Description {
 	if len(cures) == 0 {
 		return Description{Key: c.shape(), Subject: c.shape()}
 	}
-	// An edge says more than an instruction that merely feeds the bug.
 	first := cures[0]
-	if at := slices.IndexFunc(cures, func(e *Experiment) bool { return e.Same }); at >= 0 && !c.Module.IsArithmetic() {
-		first = cures[at]
+	if !c.Module.IsArithmetic() {
+		// Taking out what merely feeds a bug cures it too, and so does any change to what paths join.
+		joins := func(e *Experiment) bool {
+			return e.operand < 0 && (e.in.IsPhi() || e.in.Is("ret") && e.g.holds(e.in, "late"))
+		}
+		for _, tells := range []func(*Experiment) bool{func(e *Experiment) bool { return e.Same && !e.anchor().Is("load", "store", "ret") }, joins} {
+			if at := slices.IndexFunc(cures, tells); at >= 0 && (isOrdinary(first.anchor()) || joins(cures[at])) {
+				first = cures[at]
+			}
+		}
 	}
 	anchor, g := first.anchor(), first.g
-	cures = slices.DeleteFunc(cures, func(e *Experiment) bool { return e.operand < 0 || e.in != anchor && e.source() != anchor })
+	cures = slices.DeleteFunc(cures, func(e *Experiment) bool {
+		return e.operand < 0 || e.in != anchor && e.source() != anchor || anchor.IsPhi()
+	})
 	if len(cures) > 0 {
 		first = cures[0]
 	}
@@ -101,8 +115,8 @@ func (c *Case) Describe(experiments []*Experiment) Description {
 	if args := anchor.Args(); len(args) > 0 && anchor.IsArithmetic() && !anchor.Is("select") && typeName(args[0].Type) != typeName(typeOf(anchor)) {
 		d.Pattern.Of = append(d.Pattern.Of, record.Term("arg0="+typeName(args[0].Type)))
 	}
-	for _, fact := range [...]string{"uniform", "late"} {
-		if g.holds(anchor, fact) && anchor.Is(map[string]string{"uniform": "phi", "late": "alloca"}[fact]) {
+	for _, fact := range tellingFacts[opName(anchor)] {
+		if g.holds(anchor, fact) {
 			d.Pattern.Of = append(d.Pattern.Of, record.Term(fact))
 		}
 	}

@@ -128,16 +128,32 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 		return value == opName(in)
 	case "type":
 		return value == typeName(typeOf(in))
+	case "bits>":
+		least, _ := strconv.Atoi(value) // What is no number is zero.
+		return typeOf(in).Known() && typeOf(in).Scalar().Bits >= least
+	case "param":
+		return slices.ContainsFunc(g.f.Params, func(p draft.Param) bool {
+			return slices.ContainsFunc(p.Options, func(option string) bool { return option == value || strings.HasPrefix(option, value+"(") })
+		})
+	case "kernel":
+		return g.f.IsKernel()
+	case "mattr":
+		return slices.Contains(strings.Split(g.Build.Features, ","), value)
 	case "vector":
 		return typeOf(in).Known() && typeOf(in).Kind == module.Vector
 	case "flag":
-		return slices.ContainsFunc(in.Words, func(w draft.Word) bool { return w.Text == value && w.Role != draft.Operand })
+		return slices.ContainsFunc(in.Words, func(w draft.Word) bool {
+			return (w.Text == value || strings.HasPrefix(w.Text, value+"(")) && w.Role != draft.Operand
+		})
 	case "used":
 		return slices.ContainsFunc(g.users[in.Name], func(user *draft.Inst) bool { return !isHidden(user) })
 	case "shared":
 		return len(slices.DeleteFunc(slices.Clone(g.users[in.Name]), isHidden)) > 1
 	case "uniform":
-		return in.HasResult() && g.f.IsUniform(in.Result())
+		if args := in.Args(); !in.HasResult() {
+			return len(args) > 0 && g.f.IsUniform(args[0])
+		}
+		return g.f.IsUniform(in.Result())
 	case "late":
 		b, _ := g.f.Locate(in)
 		return b != g.f.Blocks[0]

@@ -9,9 +9,9 @@ import (
 
 // families lists operations from the most ordinary on. Those of one line tend to share their bugs, and go by its first word.
 var families = []string{
-	"ret br unreachable call amdgcn.workitem.id.x amdgcn.workitem.id.y amdgcn.workitem.id.z",
+	"br unreachable amdgcn.workitem.id.x amdgcn.workitem.id.y amdgcn.workitem.id.z",
 	"getelementptr ptrtoint inttoptr",
-	"store", "load",
+	"store", "load", "ret",
 	"bitcast trunc zext freeze",
 	"extractelement insertelement shufflevector extractvalue insertvalue",
 	"fmul fadd",
@@ -23,7 +23,7 @@ var families = []string{
 	"ashr sext",
 	"mul",
 	"fsub",
-	"alloca", "addrspacecast",
+	"alloca", "addrspacecast", "call",
 	"fptrunc", "fpext", "sitofp uitofp", "fptosi fptoui",
 	"fshl fshr",
 	"smin smax umin umax",

@@ -60,7 +60,7 @@ func toParameter(p place) (edits []edit) {
 		return nil
 	}
 	for variant, uniform := range []bool{false, true} {
-		if uniform && !slices.ContainsFunc(p.f.Params, draft.Param.IsInReg) {
+		if uniform && (p.f.IsKernel() || !p.f.IsUniform(p.in.Result())) {
 			break
 		}
 		edits = append(edits, p.edit("parameter", variant, func(m *draft.Module, f *draft.Func, in *draft.Inst) bool {
@@ -135,11 +135,12 @@ func toConstant(p place) (edits []edit) {
 		if !in.Type.IsNumeric() {
 			return nil
 		}
-		return []draft.Value{draft.Zero(in.Type), draft.Number(in.Type, ^uint64(0))}
+		return []draft.Value{draft.Zero(in.Type), draft.One(in.Type), draft.Number(in.Type, ^uint64(0))}
 	}
-	for variant := range 2 {
+	for variant := range 3 {
 		e := p.replacement("constant", variant, choose)
-		if e.guess = p.m.IsArithmetic(); variant == 0 || !p.in.Type.Scalar().IsFloat() && (e.guess || p.in.Type.Bits == 1) {
+		// One is for conditions and for a PHI whose other value is zero, and all ones for masks.
+		if e.guess = p.m.IsArithmetic(); variant == 0 || variant == 1 && !e.guess || variant == 2 && e.guess && !p.in.Type.Scalar().IsFloat() {
 			edits = append(edits, e)
 		}
 	}
