@@ -42,6 +42,9 @@ func filesOf(f *result.Finding) ([]file, error) {
 	if f.Reduced {
 		files = append(files, file{"original" + f.Extension(), cmp.Or(f.Original, f.Before), 0o666})
 	}
+	if f.PassInput != "" {
+		files = append(files, file{"pass" + f.PassExtension(), f.PassInput, 0o666})
+	}
 	switch {
 	case f.After == "":
 	case f.Codegen != "":

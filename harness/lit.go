@@ -156,7 +156,7 @@ func (c Check) failures(ctx context.Context, judge *oracle.Judge, s subject.Subj
 	var failures []triage.Case
 	for i, f := range funcs {
 		if outcome := subject.Judge(judge, f, outputs[i]); outcome.Verdict.Fails(c.Strict) {
-			failures = append(failures, triage.Case{Before: f, Outcome: outcome})
+			failures = append(failures, triage.Case{Before: f, Output: outputs[i], Outcome: outcome})
 		}
 	}
 	if len(failures) == 0 {

@@ -18,6 +18,14 @@ func (f *Finding) CaseFile() string {
 	return "original" + f.Extension()
 }
 
+// PassExtension is Extension for PassInput.
+func (f *Finding) PassExtension() string {
+	if languageOf(f.PassInput) == "yaml" {
+		return ".mir"
+	}
+	return ".ll"
+}
+
 // markdown is a page in which all text that is not ours stands in code blocks, or is cut down to plain words.
 type markdown struct{ strings.Builder }
 
@@ -70,7 +78,10 @@ func (f *Finding) BugReport() string {
 		m.paragraph("The result is first wrong after `%s`, which only exposes the fault.", plain(f.Exposer))
 	}
 	m.block("The guilty pass makes this change:", "diff", f.Change)
-	m.block("That pass alone shows it on this file:", languageOf(f.PassInput), f.PassInput)
+	if f.PassInput != "" {
+		m.block("<details><summary>A file on which that pass alone shows it</summary>", languageOf(f.PassInput), f.PassInput)
+		m.paragraph("</details>")
+	}
 	if releases := f.releases(); releases != "" {
 		m.paragraph("### Releases")
 		m.block("The same file under each LLVM:", "text", releases)
