@@ -127,7 +127,7 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 	case "op":
 		return value == opName(in)
 	case "type":
-		return value == typeName(typeOf(in))
+		return value == typeName(typeOf(in)) || value == "ragged" && isRagged(typeOf(in))
 	case "bits>":
 		least, _ := strconv.Atoi(value) // What is no number is zero.
 		return typeOf(in).Known() && typeOf(in).Scalar().Bits >= least
@@ -179,11 +179,29 @@ func (g *graph) operandsWith(in *draft.Inst, fact string) (operands []int) {
 		if which := m[1] + m[3]; which != "" && which != strconv.Itoa(i) {
 			continue
 		}
-		if def := g.defs[arg.Text]; m[4] != "" && def != nil && !isHidden(def) && g.holds(def, m[4]) || slices.Contains(g.sortsOf(arg), m[2]) {
+		if def := g.defs[arg.Text]; m[4] != "" && def != nil && !isHidden(def) && g.holds(def, m[4]) || g.isOfSort(arg, m[2]) {
 			operands = append(operands, i)
 		}
 	}
 	return operands
+}
+
+// isRagged reports whether a type has integers that end within their second dword, or a later one.
+func isRagged(t draft.Type) bool {
+	return t.Known() && t.Scalar().Kind == module.Int && t.Scalar().Bits > 32 && t.Scalar().Bits%32 != 0
+}
+
+// isOfSort also knows the sorts that only widen a pattern, and are never derived.
+func (g *graph) isOfSort(v draft.Value, sort string) bool {
+	switch sort {
+	case "ragged":
+		return isRagged(v.Type)
+	case "ragged-vector":
+		return isRagged(v.Type) && v.Type.Kind == module.Vector
+	case "uniform":
+		return v.IsLocal() && g.f.IsUniform(v)
+	}
+	return slices.Contains(g.sortsOf(v), sort)
 }
 
 // sortsOf says what an operand is, the most telling first. A vector is zero or all ones if any lane is.
