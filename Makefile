@@ -21,6 +21,7 @@ bench:
 
 fuzz:
 	$(GO) test -run '^$$' -fuzz FuzzEngine -fuzztime $(FUZZTIME) ./harness
+	$(GO) test -run '^$$' -fuzz FuzzBackEnd -fuzztime $(FUZZTIME) ./harness
 
 exhaustive:
 	DIFFTEST_EXHAUSTIVE=1 $(GO) test -run Exhaustive -timeout 0 ./...

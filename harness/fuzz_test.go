@@ -5,11 +5,16 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/difftest/difftest/corpus"
 	"github.com/difftest/difftest/gen"
+	"github.com/difftest/difftest/harness/internal/batch"
+	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/harness/internal/subject"
+	"github.com/difftest/difftest/harness/internal/triage"
 	"github.com/difftest/difftest/internal/fold"
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/verify"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/oracle"
@@ -50,4 +55,37 @@ func FuzzEngine(f *testing.F) {
 
 func asFile(f *prog.Func) []byte {
 	return syntax.Append([]byte(syntax.RunLine(f, f.Release)+"\n"), []*prog.Func{f}, f.Release)
+}
+
+// FuzzBackEnd lets coverage steer the generator of whole programs, through llc, our readers and both machines.
+func FuzzBackEnd(f *testing.F) {
+	random := rand.NewChaCha8([32]byte{1})
+	for range 4 {
+		data := make([]byte, 2048)
+		_, _ = random.Read(data) // It never fails.
+		f.Add(data)
+	}
+	tools := toolchains(f, prog.NewestRelease)
+	known, err := corpus.Shipped()
+	if err != nil {
+		f.Fatal(err)
+	}
+	config := Config{LLVM: tools, Workers: 1, Records: record.Book{Listed: known.Records()}}
+	var judge oracle.ProgramJudge
+	f.Fuzz(func(t *testing.T, data []byte) {
+		k := gen.KernelFromBytes(data, prog.NewestRelease)
+		cases := []sift.Failure{{Family: k.Family, Setting: settingOf(k), Text: k.Text}}
+		runner := batch.Runner{Tools: tools[0], Judge: &judge, MayFallBack: true}
+		if err := compileAlike(t.Context(), runner, cases, false); err != nil {
+			t.Fatal(err)
+		}
+		if !cases[0].Outcome.Verdict.Fails(false) {
+			return
+		}
+		options := triage.Options{Records: config.recordsOf(config.builds()[0])}
+		found, err := sift.New(tools[0], options).Group(t.Context(), &judge, cases)
+		if err != nil || !found[0].Recorded {
+			t.Fatalf("%v: %v %s\n%s", err, cases[0].Outcome.Verdict, cases[0].Build.Command("opt", "llc"), k.Text)
+		}
+	})
 }

@@ -125,13 +125,13 @@ func (w *kernelWorker) compile(ctx context.Context, sub subject.Subject, run spa
 		for alike < len(rest) && rest[alike].Equal(rest[0].Setting) {
 			alike++
 		}
-		err, rest = w.compileAlike(ctx, w.runner(compilerOf(sub)), rest[:alike]), rest[alike:]
+		err, rest = compileAlike(ctx, w.runner(compilerOf(sub)), rest[:alike], w.Strict), rest[alike:]
 	}
 	return cases, err
 }
 
 // compileAlike fills in the outcomes of cases that have one setting.
-func (w *kernelWorker) compileAlike(ctx context.Context, runner batch.Runner, cases []sift.Failure) error {
+func compileAlike(ctx context.Context, runner batch.Runner, cases []sift.Failure, strict bool) error {
 	texts := make([]batch.Case, len(cases))
 	for n, c := range cases {
 		texts[n] = batch.Case{Text: c.Text, Work: workFor(c.Text)}
@@ -146,7 +146,7 @@ func (w *kernelWorker) compileAlike(ctx context.Context, runner batch.Runner, ca
 			continue
 		}
 		// What GlobalISel declines is SelectionDAG's work, and counts as that.
-		if c.Setting = c.WithOtherSelector(); o.Verdict.Fails(w.Strict) {
+		if c.Setting = c.WithOtherSelector(); o.Verdict.Fails(strict) {
 			again, err := runner.Run(ctx, c.Setting, texts[n:n+1])
 			if err != nil {
 				return err
