@@ -300,11 +300,10 @@ func (r *moduleReader) call(in *module.Inst) *module.Type {
 	r.attrs(&in.Attrs)
 	r.addressSpace()
 	t := r.typ()
-	if r.is("asm") {
-		r.unsupported("inline assembly")
-	}
 	var callee *module.Value
-	if name := r.tok.name(); r.tok.kind == '@' && strings.HasPrefix(name, "llvm.") {
+	if r.acceptWord("asm") {
+		r.emptyAssembly(in, t)
+	} else if name := r.tok.name(); r.tok.kind == '@' && strings.HasPrefix(name, "llvm.") {
 		if in.Op = wholeIntrinsic(name); in.Op == 0 {
 			r.unsupported("the intrinsic @" + shorten(name))
 		}
@@ -330,6 +329,21 @@ func (r *moduleReader) call(in *module.Inst) *module.Type {
 		r.skip()
 	}
 	return t
+}
+
+var onlyComments = regexp.MustCompile(`^"?(\s|\\0[9A]|;([^\\]|\\[^0]|\\0[^A])*)*"?$`)
+
+// emptyAssembly takes inline assembly that has no instruction and no result, with which tests take registers away.
+func (r *moduleReader) emptyAssembly(in *module.Inst, result *module.Type) {
+	for r.tok.kind == word {
+		r.next()
+	}
+	text := r.take(quoted, "a string")
+	r.expect(',')
+	if r.take(quoted, "a string"); len(result.Parts) > 0 || !onlyComments.MatchString(text) {
+		r.unsupported("inline assembly")
+	}
+	in.Op = wholeIntrinsic("llvm.donothing")
 }
 
 func (r *moduleReader) arguments(in *module.Inst) {

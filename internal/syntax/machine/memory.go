@@ -129,6 +129,9 @@ func (l *lowering) finishAccess(a *code.Access) {
 	}
 	if _, space, has := strings.Cut(l.in.memory, "addrspace "); has {
 		a.Pointer += " " + space[:min(len(space), 1)]
+		if l.Alone && a.Path == code.Flat && module.Space(number(space)) == module.GlobalMem { // An arbitrary address might lead elsewhere.
+			a.Path = code.Global
+		}
 		a.Invariant, a.Private = module.Space(number(space)) == module.Constant, module.Space(number(space)) == module.Private
 	}
 	a.Invariant = a.Invariant || strings.Contains(l.in.memory, "invariant")

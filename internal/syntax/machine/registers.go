@@ -64,7 +64,12 @@ func parseRun(name, prefix string) (first, count int, known bool) {
 	return first, count, true
 }
 
+var bothHalves = regexp.MustCompile(`_lo16_sub\d+_hi16`)
+
 func parseSubreg(name string) (s subreg, known bool) {
+	if strings.Contains(name, "_lo16_") {
+		name = bothHalves.ReplaceAllString(name, "")
+	}
 	if name, s.half = cutHalf(name); name == "" {
 		s.count = min(int(s.half), 1)
 		return s, true

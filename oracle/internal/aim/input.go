@@ -144,6 +144,9 @@ func (in *input) addPointers(i int) {
 		if t.Kind != module.Pointer || k > 0 && p.Type.Parts[k-1].Scalar == t && len(t.Parts) > 1 {
 			continue
 		}
+		if t.Space == module.Private && in.f.IsKernel() { // No launch can give a kernel private memory.
+			continue
+		}
 		b := abi.Buffer{Name: "%" + p.Value.Name, Space: t.Space, Size: max(BufferBytes, min(p.Dereferenceable, 1<<30))}
 		if len(p.Type.Parts) > len(t.Parts) {
 			b.Name += "." + strconv.Itoa(k)
