@@ -184,7 +184,7 @@ func unfitRun(run syntax.MachineRun, o passes.Outcome) string {
 	switch pass, _, _ := strings.Cut(run.Pass, ","); {
 	case o.Verdict.Fails(true) && slices.Contains(afterAllocation, pass) && o.Func.HasVirtuals():
 		return pass + tooEarly
-	case o.Verdict == result.Invalid && strings.HasPrefix(o.Reason, "AdjustsStack") && !bytes.Contains(o.Func.Text, []byte("adjustsStack")):
+	case o.Verdict == result.Invalid && strings.HasPrefix(o.Reason, "AdjustsStack") && !o.Func.AdjustsStack():
 		return "LLVM rejects the input: " + o.Reason // The verifier asks only once SSA has been left.
 	case strings.Contains(run.Features, "+real-true16") && bytes.Contains(o.Func.Text, []byte("_fake16")):
 		return "the _fake16 opcodes do not exist under +real-true16"

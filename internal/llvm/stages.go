@@ -13,7 +13,11 @@ import (
 
 // RunPasses has llc run machine passes on a file of MIR.
 func (t *Toolchain) RunPasses(ctx context.Context, r syntax.MachineRun, text []byte) (Built, error) {
-	return t.build(ctx, prog.MIR, append(r.Args(), "-x", "mir", "-simplify-mir"), text)
+	built, err := t.build(ctx, prog.MIR, append(r.Args(), "-x", "mir", "-simplify-mir"), text)
+	if strings.HasPrefix(built.Reason, "Cannot stop compilation") || strings.Contains(built.Reason, "pass is not registered") {
+		built.Status = Rejected
+	}
+	return built, err
 }
 
 // Stop is a place in llc's pipeline: the end of one run of a pass.

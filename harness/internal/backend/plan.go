@@ -128,8 +128,16 @@ func split(name string, m *module.Module, b syntax.Build, warn func(string, ...a
 		} else if f.IsKernel() && !strings.Contains(triple, "-amdhsa") && b.Codegen != "" {
 			u.Build.Triple = arch + "-amd-amdhsa"
 			warn("kernels are compiled for %s and not for %s, since only then do they have descriptors", u.Build.Triple, triple)
+		} else if strings.Contains(triple, "-amdpal") && b.Codegen != "" {
+			u.Build.Triple = arch + "-amd-amdhsa"
+			warn("functions are compiled for %s and not for %s, for which llc writes no object without a shader", u.Build.Triple, triple)
 		}
 		u.chooseTarget(f)
+		for _, g := range module.Reachable(f) { // llc removes such a callee.
+			if g.Func != nil && u.Problem == "" && u.Target.With(g.Func.Attributes["target-features"]).Wave != u.Target.Wave && g.Func != f {
+				u.Problem = "it calls @" + g.Name + ", which is for another wave size"
+			}
+		}
 		at := slices.IndexFunc(units, func(other Unit) bool {
 			return other.Target == u.Target && other.Build.CPU == u.Build.CPU && other.Build.Triple == u.Build.Triple && other.Problem == u.Problem
 		})

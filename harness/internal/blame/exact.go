@@ -160,7 +160,14 @@ func (s *search) nextProbe(g *Guilt, listed *[]int) (probe int, found bool) {
 			return probe, true
 		}
 	}
-	// Untried stops may lie on either side of a stretch that cannot be judged. The longer run of them is halved.
+	first := g.wrong
+	for open(first - 1) {
+		first--
+	}
+	if first < g.wrong {
+		return (first + g.wrong - 1) / 2, true
+	}
+	// The stage before the wrong one cannot be judged. An earlier one may be wrong too, so the longest untried run is halved.
 	longest, tried := 0, 0
 	for start := g.right + 1; start < g.wrong; start++ {
 		end := start

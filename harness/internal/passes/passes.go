@@ -125,11 +125,12 @@ func (r *Runner) Target(file *machine.File, f *machine.Func) (prog.Target, error
 // Compare judges a function of one file against its namesake in another.
 func (r *Runner) Compare(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File) (o Outcome, err error) {
 	o = Outcome{Func: f, Before: before, After: after}
-	o.Ruling, err = r.rule(ctx, before, f, after)
+	o.Ruling, err = r.rule(ctx, before, f, after, 0)
 	return o, err
 }
 
-func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File) (result.Ruling, error) {
+// rule tries so many inputs, or for 0 as many as the work allows.
+func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File, inputs int) (result.Ruling, error) {
 	twin := after.Func(f.Name)
 	target, err := r.Target(before, f)
 	switch {
@@ -143,7 +144,7 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 		return Unsupported(cmp.Or(f.Malformed, twin.Malformed).Reason), nil
 	}
 	old, fresh := f.Lines(), twin.Lines()
-	t := &trial.Pass{Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed, Work: r.Work}
+	t := &trial.Pass{Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed, Work: r.Work, Inputs: inputs}
 	same, sameValues := machine.SameLines(old, fresh, true), machine.SameLines(old, fresh, false)
 	if same && t.Waits != trial.NewWaits {
 		return result.Ruling{Verdict: result.Unchanged}, nil

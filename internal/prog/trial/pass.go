@@ -15,8 +15,8 @@ type Pass struct {
 	Waits   Waits
 	// Fragment says that the text is not a whole function, so that whatever it leaves unread is a result.
 	Fragment bool
-	// Work, if set, is how many instructions to run in all.
-	Work int
+	// Work, if set, is how many instructions to run in all, and Inputs how many inputs to try.
+	Work, Inputs int
 }
 
 // Waits says when the code after a pass must wait for its loads.

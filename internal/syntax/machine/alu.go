@@ -361,6 +361,7 @@ func (op *operation) encodeImmediates() {
 		arg := &op.alu.Args[i]
 		switch {
 		case arg.Kind != prog.Imm || op.isPseudo:
+		case op.info.Unit == prog.Packed && !slot.Packed && prog.IsInlineInt(int64(arg.Imm)): // A mix reads all 32 bits of one.
 		case slot.Packed && slot.Dwords(op.Target) == 2:
 			if !prog.IsInlineInt(int64(arg.Imm)) {
 				arg.Imm = uint64(uint32(arg.Imm))

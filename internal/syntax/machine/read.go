@@ -57,6 +57,7 @@ type header struct {
 	}
 	Frame struct {
 		Size     int     `yaml:"stackSize"`
+		Adjusts  bool    `yaml:"adjustsStack"`
 		CallSize *uint32 `yaml:"maxCallFrameSize"`
 	} `yaml:"frameInfo"`
 	Stack []stackObject
@@ -154,6 +155,9 @@ func (file *File) Func(name string) *Func {
 func (f *Func) FromLLC() bool {
 	return f.Alignment != 0 && f.TracksLiveness && (len(f.Info.Inputs) > 0 || f.Info.Mode != nil)
 }
+
+// AdjustsStack reports whether the function says that it does.
+func (f *Func) AdjustsStack() bool { return f.Frame.Adjusts }
 
 // HasVirtuals reports whether any instruction names a virtual register.
 func (f *Func) HasVirtuals() bool {

@@ -125,7 +125,10 @@ func Judge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (result.Rul
 	var counts [outcomes]int
 	var examples [outcomes]*attempt
 	n := 0
-	for ; n < leastInputs || n < mostInputs && j.work < cmp.Or(t.Work, work) && counts[blank]+counts[unmodelled] < n; n++ {
+	isWorthMore := func() bool {
+		return n < mostInputs && j.work < cmp.Or(t.Work, work) && counts[blank]+counts[unmodelled] < n
+	}
+	for ; n < cmp.Or(t.Inputs, leastInputs) || t.Inputs == 0 && isWorthMore(); n++ {
 		a := j.try(j.input(n))
 		if err := ctx.Err(); err != nil {
 			return result.Ruling{}, err

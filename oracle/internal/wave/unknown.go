@@ -241,7 +241,7 @@ func (w *wave) addLicences(alu *code.ALU, form *meaning.Form, free *term.Column)
 			open, common = open || nan && alu.Has(prog.NNaN) || infinite && alu.Has(prog.NInf), common&x
 		}
 		switch {
-		case !open && (!alu.Has(prog.Disjoint) || common == 0):
+		case !open && (!alu.Has(prog.Disjoint) || info.Meaning != "or" || common == 0):
 		case slot.Number == prog.LaneMask:
 			free[0] |= (1 << lane) & w.exec()
 		default:
