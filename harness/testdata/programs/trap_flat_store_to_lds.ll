@@ -1,7 +1,6 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 %s
-; expect: agrees
 ; absent-in: 11-16
-; why: Odd lanes store to global memory and even ones to LDS. The wait for the LDS counter alone completes the second part.
+; trips: one that wants both counters of a flat store. Odd lanes store to global memory and even ones to LDS. The wait for the LDS counter alone completes the second part.
 @shared = internal addrspace(3) global i32 poison
 
 define amdgpu_kernel void @trap_flat_store_to_lds(ptr %other, ptr addrspace(1) %out, i32 %x) "amdgpu-flat-work-group-size"="72,72" {
