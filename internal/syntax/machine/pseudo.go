@@ -170,7 +170,7 @@ func (l *lowering) setInactive() {
 	if len(l.in.args) == withMask {
 		require(l.arg(0).number() == 0 && l.arg(2).number() == 0)
 		if active, inactive = l.arg(1), l.arg(3); l.f.hasOpcode("ENTER_STRICT_WWM") || l.arg(4).kind == physical {
-			mask = l.scalar(l.arg(4))
+			mask = prog.Register(l.location(l.arg(4)).Reg) // si-wqm leaves it marked `undef`.
 		}
 	}
 	dst := l.location(l.def(0)).Reg

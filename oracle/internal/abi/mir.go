@@ -2,7 +2,6 @@ package abi
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -18,7 +17,7 @@ const mostLDS = 160 << 10
 // DescriptorOfMIR returns a descriptor that grants a kernel all that it could ask for.
 func DescriptorOfMIR(f *module.Func, r *code.Routine, target prog.Target) (*Descriptor, error) {
 	_, named := r.Inputs[code.Preloaded]
-	if !named && target.Has(prog.UnifiedAGPRs) && slices.ContainsFunc(f.Params, func(p module.Param) bool { return p.InReg }) {
+	if !named && target.Has(prog.UnifiedAGPRs) && len(f.Params) > 0 && f.Params[0].InReg {
 		return nil, errors.New("the MIR does not say where its preloaded arguments are")
 	}
 	d := &Descriptor{

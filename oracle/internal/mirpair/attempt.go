@@ -19,7 +19,7 @@ type attempt struct {
 }
 
 func (j *judge) run(s *side, in *input, open wave.Open) *wave.Result {
-	options := wave.Options{MaxSteps: ownSteps, NoWaits: j.noWaits, NoConvention: j.noConvention, Open: &open}
+	options := wave.Options{MaxSteps: ownSteps, NoWaits: j.noWaits, NoConvention: j.noConvention, WeakFences: j.weakFences, Open: &open}
 	if open.Watched = s.watched; j.launched {
 		options.MaxSteps = launchedSteps
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/difftest/difftest/internal/prog/code"
 	"github.com/difftest/difftest/internal/prog/module"
@@ -39,8 +40,8 @@ type judge struct {
 	// leftovers name the registers that are written and never read. They count where there is no other result.
 	leftovers []string
 
-	noWaits, noConvention bool
-	work                  int
+	noWaits, noConvention, weakFences bool
+	work                              int
 }
 
 // outcome is what one input shows.
@@ -83,6 +84,7 @@ func newJudge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (*judge,
 		}
 	}
 	j.types, j.noConvention = j.launches.AimAt(t.Before, t.After), !j.launched || t.Func.Local
+	j.weakFences = !j.launched || !fencesEveryBarrier(t.Func)
 	for name, r := range j.before.routine.Results {
 		if other, both := j.after.routine.Results[name]; both && r.Unread && other.Reg.Count == r.Reg.Count {
 			j.leftovers = append(j.leftovers, name)
@@ -95,6 +97,20 @@ func newJudge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (*judge,
 		}
 	}
 	return j, nil
+}
+
+// fencesEveryBarrier reports whether the IR looks as if its stores must be complete at each barrier.
+func fencesEveryBarrier(f *module.Func) bool {
+	balance := 0
+	for in := range f.Insts() {
+		switch name := in.Op.String(); {
+		case name == "fence" && in.Only == "" && slices.Contains([]string{"", "workgroup", "agent"}, in.Scope):
+			balance++
+		case strings.HasPrefix(name, "llvm.amdgcn.s.barrier") && !strings.HasSuffix(name, ".wait"):
+			balance -= 2
+		}
+	}
+	return balance >= 0
 }
 
 func (j *judge) prepare(f *module.Func, forms *meaning.Forms) (err error) {
