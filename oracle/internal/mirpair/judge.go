@@ -142,7 +142,7 @@ func Judge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (result.Rul
 	var examples [outcomes]*attempt
 	n := 0
 	isWorthMore := func() bool {
-		return n < mostInputs && j.work < cmp.Or(t.Work, work) && counts[blank]+counts[unmodelled] < n
+		return n < mostInputs && j.work < cmp.Or(t.Work, work) && (j.launched || counts[blank]+counts[unmodelled] < max(n, 4*leastInputs))
 	}
 	for ; n < cmp.Or(t.Inputs, leastInputs) || t.Inputs == 0 && isWorthMore(); n++ {
 		a := j.try(j.input(n))
