@@ -278,7 +278,7 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 	if c.programOptions().Asked() || len(c.LLVM) > 0 {
 		return nil, errors.New("two files of IR or MIR are compared with no LLVM, -codegen or -passes; -dialect says which LLVM wrote them")
 	}
-	whole, err := c.readMachinePair(before, after)
+	whole, err := c.readMachinePair(&before, &after)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,17 @@ import (
 type File struct {
 	Name string
 	Data []byte
+	// decoded is set once Data is UTF-8 without prose.
+	decoded bool
+}
+
+// decode returns the file's source, and the file with that text, which later readers need not decode again.
+func (file File) decode() (*syntax.Source, File, error) {
+	source, err := syntax.ReadSource(file.Name, file.Data)
+	if err != nil {
+		return nil, file, err
+	}
+	return source, File{file.Name, source.Text, true}, nil
 }
 
 // item is one function of a file, for one processor and pass.
@@ -116,7 +127,7 @@ const maxReadings = 64
 
 // readings reads a file for each of its RUN lines that we model. CPUs and Passes take the place of what those say.
 func (c *Config) readings(file File, release int) ([]reading, error) {
-	base := syntax.Options{Release: cmp.Or(c.Dialect, syntax.StatedDialect(file.Data), release)}
+	base := syntax.Options{Release: cmp.Or(c.Dialect, syntax.StatedDialect(file.Data), release), Decoded: file.decoded}
 	first, err := syntax.Read(file.Name, file.Data, base)
 	if err != nil {
 		return nil, err
@@ -182,6 +193,7 @@ func vary[T any](ways []syntax.Options, values []T, set func(*syntax.Options, T)
 // readLike reads the rewritten file for the processor that r's has, and returns its functions by name.
 func (r reading) readLike(after File) (map[string]syntax.Entry, error) {
 	options := r.options
+	options.Decoded = after.decoded
 	for _, e := range r.file.Entries {
 		if options.Target.CPU == 0 && e.Func != nil && !e.OwnCPU {
 			options.Target = e.Func.Target

@@ -217,16 +217,15 @@ type machinePair struct {
 	after *machine.File
 }
 
-// readMachinePair returns nil unless both files are MIR that the wave machine's reader takes.
-func (c *Check) readMachinePair(before, after File) (*machinePair, error) {
+// readMachinePair returns nil unless both files are MIR that the wave machine's reader takes. It decodes them in place.
+func (c *Check) readMachinePair(before, after *File) (*machinePair, error) {
 	var files [2]*machine.File
-	var texts [2][]byte
-	for i, file := range [...]File{before, after} {
-		read, err := syntax.ReadSource(file.Name, file.Data)
-		if err != nil || read.Lang != prog.MIR {
+	for i, file := range [...]*File{before, after} {
+		source, decoded, err := file.decode()
+		if *file = decoded; err != nil || source.Lang != prog.MIR {
 			return nil, err
 		}
-		texts[i], files[i] = read.Text, machine.Read(read.Text)
+		files[i] = machine.Read(source.Text)
 		if len(files[i].Funcs) == 0 || slices.ContainsFunc(files[i].Funcs, func(f *machine.Func) bool { return f.Malformed != nil }) {
 			return nil, nil
 		}
@@ -234,8 +233,8 @@ func (c *Check) readMachinePair(before, after File) (*machinePair, error) {
 	if a, b := files[0].Funcs, files[1].Funcs; len(a)+len(b) == 2 && (a[0].Unnamed || b[0].Unnamed) {
 		b[0].Name = a[0].Name
 	}
-	pair := &machinePair{machineFile{before.Name, files[0], c.machineRuns(texts[0], files[0]), slices.ContainsFunc(files[1].Funcs, (*machine.Func).IsFramed)}, files[1]}
-	if len(syntax.MachineRuns(texts[0])) == 0 && len(c.Passes) == 0 {
+	pair := &machinePair{machineFile{before.Name, files[0], c.machineRuns(before.Data, files[0]), slices.ContainsFunc(files[1].Funcs, (*machine.Func).IsFramed)}, files[1]}
+	if len(syntax.MachineRuns(before.Data)) == 0 && len(c.Passes) == 0 {
 		for i := range pair.runs {
 			pair.runs[i].Pass = ""
 		}

@@ -42,7 +42,7 @@ func (c *Check) plan() (p plan, err error) {
 		return p, errors.New("-pass judges single folds, and does not go with -codegen or -passes")
 	}
 	for _, file := range c.Files {
-		source, err := syntax.ReadSource(file.Name, file.Data)
+		source, file, err := file.decode()
 		if err != nil {
 			return p, err
 		}
@@ -109,7 +109,7 @@ func (c *Check) waysToJudge(file File, source *syntax.Source, p *plan) (runs []s
 }
 
 func (c *Check) allAreFolds(file File) bool {
-	read, err := syntax.Read(file.Name, file.Data, syntax.Options{Release: c.Dialect})
+	read, err := syntax.Read(file.Name, file.Data, syntax.Options{Release: c.Dialect, Decoded: file.decoded})
 	return err == nil && len(read.Funcs()) == len(read.Entries)
 }
 

@@ -17,7 +17,7 @@ func (c Check) Replay(ctx context.Context, f *result.Finding) error {
 	}
 	f.BySubject[f.Subject] = f.Verdict
 	again := Check{Config: Config{LLVM: c.LLVM, Workers: c.Workers, Strict: c.Strict}, verdictsOnly: true}
-	again.Files = []File{{f.CaseFile(), []byte(f.Before)}}
+	again.Files = []File{{Name: f.CaseFile(), Data: []byte(f.Before)}}
 	// A reduced program keeps the user's launch only if it needs it.
 	for _, again.Launch = range []trial.Launch{{}, c.Launch} {
 		report, err := again.Run(ctx)

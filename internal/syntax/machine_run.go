@@ -88,4 +88,6 @@ func (r MachineRun) Command(llc string) string {
 }
 
 // WithRunLine returns MIR under the run's RUN line.
-func (r MachineRun) WithRunLine(text []byte) string { return "# RUN: " + r.Command("llc") + "\n" + string(text) }
+func (r MachineRun) WithRunLine(text []byte) string {
+	return "# RUN: " + r.Command("llc") + "\n" + string(text)
+}

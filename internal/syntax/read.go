@@ -43,6 +43,8 @@ type Options struct {
 	RunFeatures, Features string
 	// FromTool says that opt or llc printed the text, so that it has no prose.
 	FromTool bool
+	// Decoded says that the text is that of a Source or a File, and so needs no decoding.
+	Decoded bool
 	// Arena, if set, holds the functions that are read.
 	Arena *prog.Arena
 }
@@ -94,7 +96,7 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 		return nil, err
 	}
 	text, err := data, error(nil)
-	if !opts.FromTool {
+	if !opts.FromTool && !opts.Decoded {
 		text, err = decode(name, data)
 	}
 	if err != nil {

@@ -32,8 +32,9 @@ type examination struct {
 func (c *examination) trial(p product) (t *trial.Trial, problem string) {
 	u := &c.unit
 	t = &trial.Trial{
-		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, batch.Setting{Build: u.Build}.Convention(c.Tools)),
-		Launch: c.Launch, Sharing: len(u.Module.Entries()), Inputs: c.inputs,
+		Func: c.f, Object: p.object, Target: u.Target, Release: cmp.Or(u.given, c.Tools.Release()),
+		Unoptimised: batch.Setting{Build: u.Build}.IsUnoptimised(),
+		Launch:      c.Launch, Sharing: len(u.Module.Entries()), Inputs: c.inputs,
 	}
 	if p.rewritten != nil {
 		if t.Rewritten = p.rewritten.Func(c.f.Name); t.Rewritten == nil || !t.Rewritten.Defined {

@@ -32,14 +32,8 @@ func (s Setting) Equal(other Setting) bool {
 // IsGlobalISel reports which of the two selectors is used.
 func (s Setting) IsGlobalISel() bool { return strings.HasSuffix(s.Build.Codegen, "-gisel") }
 
-// Convention returns the release whose calling convention the tools follow. LLVM 18 infers a function's implicit inputs
-// only when it optimises: at O0, it lays a call out as 19 does.
-func (s Setting) Convention(tools *llvm.Toolchain) int {
-	if tools.Release() == 18 && strings.HasPrefix(s.Build.Codegen, "O0") {
-		return 19
-	}
-	return tools.Release()
-}
+// IsUnoptimised reports whether the level is O0.
+func (s Setting) IsUnoptimised() bool { return strings.HasPrefix(s.Build.Codegen, "O0") }
 
 // LetsFallBack reports whether the flags have GlobalISel leave what it declines to SelectionDAG.
 func (s Setting) LetsFallBack() bool {
@@ -249,7 +243,7 @@ func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Obje
 	if b.InHand != nil {
 		b.InHand(c.Text)
 	}
-	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Convention(b.Tools), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
+	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Tools.Release(), Unoptimised: b.IsUnoptimised(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
 	if t.Func, err = b.meant(i, renamed); err != nil {
 		return err
 	}

@@ -25,7 +25,9 @@ const (
 		"%m:sreg_64 = PHI %z, %bb.0, %d, %bb.1 | %i:vgpr_32 = PHI %o, %bb.0, %j, %bb.1 | %j:vgpr_32 = V_ADD_U32_e32 1, %i@e | " +
 		"%c:sreg_64 = V_CMP_GE_U32_e64 %i, %n@e | %d:sreg_64 = SI_IF_BREAK %c, %m | SI_LOOP %d, %bb.1@e | bb.2: | SI_END_CF %d@e | S_ENDPGM 0, implicit %i"
 	twoLoads = "%a:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 0, 0@e | %b:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 8, 0@e | S_ENDPGM 0, implicit %a, implicit %b"
-	end      = " | S_ENDPGM 0, implicit %r"
+	exchange = "%l:vgpr_32 = V_MBCNT_LO_U32_B32_e64 -1, 0@e | %a:vgpr_32 = V_LSHLREV_B32_e32 2, %l@e | %o:vgpr_32 = V_XOR_B32_e32 4, %a@e | " +
+		"DS_WRITE_B32_gfx9 %a, %l, 0, 0@e | WAVE_BARRIER | "
+	end = " | S_ENDPGM 0, implicit %r"
 )
 
 // Each row is a function, a right rewrite of it, and the change to that which makes it wrong.
@@ -87,6 +89,11 @@ var rewrites = []struct{ name, cpu, before, after, old, spoilt string }{
 		"a wait that was there stays", "gfx900",
 		"$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 0@e | S_WAITCNT 0 | $vgpr0 = V_NOT_B32_e32 $vgpr0@e | S_ENDPGM 0, implicit $vgpr0",
 		"BUNDLE { | $vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 0@e | } | S_WAITCNT 3952 | $vgpr0 = V_NOT_B32_e32 $vgpr0@e | S_ENDPGM 0, implicit $vgpr0", "3952", "3953",
+	},
+	{
+		"lanes talk through LDS across a wave barrier", "gfx942",
+		exchange + "%r:vgpr_32 = DS_READ_B32_gfx9 %o, 0, 0@e" + end, exchange + "%w:vreg_64 = DS_READ2_B32_gfx9 %o, 0, 1, 0@e | S_ENDPGM 0, implicit %w.sub0",
+		"%w.sub0", "%w.sub1",
 	},
 	{
 		"what is not modelled spoils only its own result", "gfx900",

@@ -27,7 +27,7 @@ func (g *sifting) blame(p *program, suspect string) (e *example, err error) {
 		if err != nil {
 			return e, err
 		}
-		t := trial.Trial{Func: m.Entries()[0], Target: p.Target, Release: p.Convention(g.tools), Launch: p.Launch}
+		t := trial.Trial{Func: m.Entries()[0], Target: p.Target, Release: g.tools.Release(), Unoptimised: p.IsUnoptimised(), Launch: p.Launch}
 		guilt, err := blame.Find(g.ctx, blame.Case{
 			Tools: g.tools, Judge: g.judge, Build: p.Build, Text: []byte(p.Text), Trial: t, Ruling: p.outcome.Ruling, Suspect: suspect,
 		})

@@ -39,6 +39,7 @@ const (
 	Call         // as Jump; without Dst it takes the place of its caller. Effect stands for an unknown callee
 	Return       // to the caller, whose address is in Dst
 	Opaque       // Effect
+	Ordering     // no access moves past it, so the lanes of a wave may talk through memory
 )
 
 // Inst is one instruction of final code, or one step of an instruction of MIR.

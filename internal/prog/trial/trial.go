@@ -19,6 +19,8 @@ type Trial struct {
 	Target    prog.Target
 	// Release is the LLVM whose calling convention the object follows.
 	Release int
+	// Unoptimised says that it was compiled at O0.
+	Unoptimised bool
 	Launch
 	// Sharing is the number of functions that share the time which one alone would get.
 	Sharing int

@@ -65,6 +65,8 @@ func (l *lowering) pseudo() bool {
 			address -= stepSize
 		}
 		l.op("S_MOV_B64", l.result(l.def(0)), prog.Immediate(int64(address)))
+	case "WAVE_BARRIER", "ATOMIC_FENCE":
+		l.emit(code.Inst{Kind: code.Ordering})
 	case "SI_MASKED_UNREACHABLE":
 		l.emit(code.Inst{Kind: code.Nothing, Unreachable: true})
 	case "S_NOP":

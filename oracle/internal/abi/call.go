@@ -61,6 +61,15 @@ func hasRaggedVector(t *module.Type) bool {
 	return t.Elem != nil && hasRaggedVector(t.Elem) || slices.ContainsFunc(t.Fields, hasRaggedVector)
 }
 
+// ConventionOf returns the release whose convention a compiler follows. LLVM 18 infers a function's implicit inputs only
+// when it optimises: at O0, it lays a call out as 19 does.
+func ConventionOf(release int, unoptimised bool) int {
+	if release == inRegSince && unoptimised {
+		return release + 1
+	}
+	return release
+}
+
 // NewConvention lays out a call as a release of LLVM does, or says why it cannot.
 func NewConvention(f *module.Func, target prog.Target, release int) (*Convention, error) {
 	if f.CallConv != "" && f.CallConv != "fastcc" && f.CallConv != "coldcc" {

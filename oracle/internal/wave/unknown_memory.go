@@ -46,8 +46,8 @@ func (w *wave) noteTouch(at Byte, a *code.Access, lane int) {
 		h = new(history)
 		w.histories[at] = h
 	}
-	if h.wave != w || h.barriers != w.awaited {
-		h.wave, h.barriers, h.reads, h.writes = w, w.awaited, nil, nil
+	if h.wave != w || h.barriers != w.awaited+w.orderings {
+		h.wave, h.barriers, h.reads, h.writes = w, w.awaited+w.orderings, nil, nil
 	}
 	writes, list := a.Store || a.Update != "", &h.reads
 	if writes {

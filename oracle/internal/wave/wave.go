@@ -18,9 +18,10 @@ type wave struct {
 	number int
 	junk   uint64
 	// unknown, in a run that tracks them, holds the bits of each register that MIR leaves open.
-	unknown *registers
-	frames  []frame           // of MIR
-	effects map[string]uint64 // how many of each label have been seen
+	unknown   *registers
+	frames    []frame           // of MIR
+	effects   map[string]uint64 // how many of each label have been seen
+	orderings int               // how many it has passed
 	// seenUnknown holds the unknown bits of the operands of the present effect.
 	seenUnknown [][][term.Lanes]uint32
 	copied      []vector // room for the values of a copy
@@ -136,6 +137,8 @@ func (w *wave) execute(in *code.Inst) {
 	case code.Copy:
 		w.copy(in, &w.registers)
 	case code.Undefine:
+	case code.Ordering:
+		w.orderings++
 	case code.FrameAddress:
 		w.frameAddress(in)
 	case code.Call:

@@ -67,7 +67,7 @@ func newJudge(ctx context.Context, t *trial.Trial, forms *meaning.Forms) (*judge
 		j.compiled = rewrittenIR(simt.New(after, t.Target, forms), after)
 		return j, nil
 	}
-	machine, err := wave.New(t.Object, f, t.Release, forms)
+	machine, err := wave.New(t.Object, f, abi.ConventionOf(t.Release, t.Unoptimised), forms)
 	launches.Version, j.compiled = t.Object.Version, finalCode(machine, t.Object)
 	return j, err
 }
