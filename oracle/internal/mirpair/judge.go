@@ -86,7 +86,7 @@ func newJudge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (*judge,
 	j.types, j.noConvention = j.launches.AimAt(t.Before, t.After), !j.launched || t.Func.Local
 	j.weakFences = !j.launched || !fencesEveryBarrier(t.Func)
 	for name, r := range j.before.routine.Results {
-		if other, both := j.after.routine.Results[name]; both && r.Unread && other.Reg.Count == r.Reg.Count {
+		if other, both := j.after.routine.Results[name]; both && r.Unread && !j.launched && other.Reg.Count == r.Reg.Count {
 			j.leftovers = append(j.leftovers, name)
 		}
 	}
@@ -164,7 +164,7 @@ func (j *judge) conclude(inputs int, counts [outcomes]int, examples [outcomes]*a
 	switch {
 	case counts[doubtful] > 0:
 		return j.ruling(examples[doubtful], result.Disputed)
-	case counts[inconclusive] > counts[agreed]:
+	case counts[inconclusive] > counts[agreed], counts[inconclusive] > 0 && j.changesOpaque():
 		r.Verdict, r.Reason = result.Undecided, examples[inconclusive].reason
 	case counts[agreed] > 0:
 		r.Verdict = result.Agrees
