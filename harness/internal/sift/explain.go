@@ -40,7 +40,7 @@ func (s *Sifter) suspect(c Failure) *suspect {
 
 // explain takes out of each open suspect the trigger of one rule after another that fits it, until it passes. That costs
 // one more compilation of most cases, and nothing is reduced or blamed.
-func (g *sifting) explain(suspects []*suspect) error {
+func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 	for {
 		var tried []*suspect
 		var bugs []*bug
@@ -49,7 +49,7 @@ func (g *sifting) explain(suspects []*suspect) error {
 			if one.bug != nil {
 				continue
 			}
-			for _, m := range one.stripped.matches(slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return one.spent[r.pattern] })) {
+			for _, m := range one.stripped.matches(slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return one.spent[r.pattern] })) {
 				one.spent[m.pattern] = true
 				if p := one.stripped.without(m); p != nil {
 					tried, bugs, programs = append(tried, one), append(bugs, m.bug), append(programs, p)
@@ -90,44 +90,54 @@ func (g *sifting) investigate(one *suspect) error {
 		if err != nil || e == nil {
 			return err
 		}
-		matches := slices.DeleteFunc(e.matches(g.known), func(m match) bool {
-			return record.PassName(e.pass) != m.pattern.Pass && e.pass != blame.Unknown && m.pattern.Pass != blame.Unknown
+		rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool {
+			return record.PassName(e.pass) != r.pattern.Pass && e.pass != blame.Unknown && r.pattern.Pass != blame.Unknown
 		})
-		shown := false
-		for _, m := range matches {
-			// The reduced case must be cured too, or it shows something else at the same place.
-			small, large := e.without(m), one.stripped.without(match{m.rule, slices.Concat(m.lines, one.stripped.facts().Lines(m.pattern))})
-			if small == nil {
-				continue
-			}
-			if err := g.runSome(small, large); err != nil {
-				return err
-			}
-			if !small.cures(e.program) {
-				continue
-			}
-			if shown = true; !m.listed && unlisted == nil {
-				unlisted = &suspect{bug: m.bug, example: e}
-			}
-			if large != nil {
-				one.learn(m.bug, large)
-			}
-			break
+		shown, err := g.takeOutWhatShows(one, e, rules)
+		if err == nil && shown == nil && round == 1 { // The reducer may have changed what a pattern speaks of.
+			err = g.explain([]*suspect{one}, rules)
+		}
+		if shown != nil && !shown.listed && unlisted == nil {
+			unlisted = &suspect{bug: shown, example: e}
 		}
 		switch {
+		case err != nil || one.bug != nil && shown == nil:
+			return err
 		case one.bug != nil && unlisted != nil: // A listed bug must not stand for one that is not.
 			one.bug, one.example = unlisted.bug, unlisted.example
 			return nil
 		case one.bug != nil:
 			one.example = e
 			return nil
-		case !shown || round == maxReductions:
+		case shown == nil || round == maxReductions:
 			one.bug, err = g.newBug(e)
 			one.example = e
 			return err
 		}
 		start, allows = one.stripped, one.stripped.bringsNoOther(g.known)
 	}
+}
+
+// takeOutWhatShows returns the bug without whose trigger a suspect's reduced case passes, or nil. It takes that trigger out
+// of the suspect too.
+func (g *sifting) takeOutWhatShows(one *suspect, e *example, rules []rule) (*bug, error) {
+	for _, m := range e.matches(rules) {
+		small := e.without(m)
+		if small == nil {
+			continue
+		}
+		large := one.stripped.without(match{m.rule, slices.Concat(m.lines, one.stripped.facts().Lines(m.pattern))})
+		if err := g.runSome(small, large); err != nil {
+			return nil, err
+		}
+		if small.cures(e.program) {
+			if large != nil {
+				one.learn(m.bug, large)
+			}
+			return m.bug, nil
+		}
+	}
+	return nil, nil
 }
 
 // runSome runs those that are not nil.

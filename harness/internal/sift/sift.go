@@ -132,7 +132,7 @@ func (g *sifting) settle(suspects []*suspect) error {
 	tried := 0
 	for i, one := range suspects {
 		if tried < len(g.known) && (!g.options.Each || !g.options.Reduce) {
-			if err := g.explain(suspects[i:]); err != nil {
+			if err := g.explain(suspects[i:], g.known); err != nil {
 				return err
 			}
 			tried = len(g.known)

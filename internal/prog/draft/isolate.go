@@ -102,6 +102,8 @@ func (m *Module) KeepLanes(first, count int) bool {
 	mixesLanes := func(in *Inst) bool {
 		args := in.Args()
 		switch {
+		case in.HasResult() && !in.Type.IsNumeric() || slices.ContainsFunc(args, func(v Value) bool { return !v.Type.IsNumeric() }):
+			return true
 		case in.Is("ret", "select") || len(args) == 0:
 			return false
 		case in.Is("extractelement", "insertelement"):
