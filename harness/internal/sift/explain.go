@@ -39,11 +39,11 @@ func (s *Sifter) suspect(c Failure) *suspect {
 }
 
 // explain takes out of each open suspect the trigger of one rule after another that fits it, until it passes. That costs
-// one more compilation of most cases, and nothing is reduced or blamed.
+// one more compilation of most cases, and nothing is reduced.
 func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 	for {
 		var tried []*suspect
-		var bugs []*bug
+		var taken []rule
 		var programs []*program
 		for _, one := range suspects {
 			if one.bug != nil {
@@ -52,7 +52,7 @@ func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 			for _, m := range one.stripped.matches(slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return one.spent[r.pattern] })) {
 				one.spent[m.pattern] = true
 				if p := one.stripped.without(m); p != nil {
-					tried, bugs, programs = append(tried, one), append(bugs, m.bug), append(programs, p)
+					tried, taken, programs = append(tried, one), append(taken, m.rule), append(programs, p)
 					break
 				}
 			}
@@ -64,10 +64,31 @@ func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 			return err
 		}
 		for i, one := range tried {
-			one.learn(bugs[i], programs[i])
+			if programs[i].cures(one.stripped) {
+				if agrees, err := g.blames(one.stripped, taken[i]); err != nil {
+					return err
+				} else if !agrees {
+					continue
+				}
+			}
+			one.learn(taken[i].bug, programs[i])
 		}
 		suspects = tried
 	}
+}
+
+// blames reports whether a failing program's guilty pass can be a rule's. Most of a campaign's failures are the selector's,
+// so there that is taken on trust.
+func (g *sifting) blames(p *program, r rule) (bool, error) {
+	if pass := r.pattern.Pass; !g.options.Each && p.outcome.Verdict == result.Miscompile && (pass == "amdgpu-isel" || pass == blame.GlobalISel) {
+		return true, nil
+	}
+	e, err := g.blame(p, r.pattern.Pass)
+	return err == nil && e.mayBeOf(r), err
+}
+
+func (e *example) mayBeOf(r rule) bool {
+	return record.PassName(e.pass) == r.pattern.Pass || e.pass == blame.Unknown || r.pattern.Pass == blame.Unknown
 }
 
 // learn takes in what became of the suspect without a bug's trigger.
@@ -90,9 +111,7 @@ func (g *sifting) investigate(one *suspect) error {
 		if err != nil || e == nil {
 			return err
 		}
-		rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool {
-			return record.PassName(e.pass) != r.pattern.Pass && e.pass != blame.Unknown && r.pattern.Pass != blame.Unknown
-		})
+		rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return !e.mayBeOf(r) })
 		shown, err := g.takeOutWhatShows(one, e, rules)
 		if err == nil && shown == nil && round == 1 { // The reducer may have changed what a pattern speaks of.
 			err = g.explain([]*suspect{one}, rules)

@@ -42,7 +42,7 @@ func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, e
 	isNews := !seen[b.ID] && g.isNews(b.ID, one.Index)
 	seen[b.ID] = true
 	e := one.example
-	if isNews && e == nil && g.options.Reduce {
+	if isNews && e == nil && g.showsReduced(b) {
 		others := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug == b })
 		own, noOther := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug != b }), one.stripped.bringsNoOther(others)
 		var err error

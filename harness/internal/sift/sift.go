@@ -43,7 +43,7 @@ type Sifter struct {
 // A bug is what a record describes. The record of one that is new lasts for one call of Group.
 type bug struct {
 	*record.Record
-	// listed is set for the first tier of records, which are the user's if there are any.
+	// listed is set if the record makes its cases known.
 	listed bool
 	// example is set for a new bug.
 	example *example
@@ -61,7 +61,7 @@ func New(tools *llvm.Toolchain, options triage.Options) *Sifter {
 	for n, tier := range options.Records {
 		var rules []rule
 		for _, r := range tier {
-			b := &bug{Record: r, listed: n == 0}
+			b := &bug{Record: r, listed: n == 0 && !r.Shipped}
 			for i := range r.Patterns {
 				if trigger.IsForPrograms(&r.Patterns[i]) {
 					rules = append(rules, rule{b, &r.Patterns[i]})
@@ -120,7 +120,7 @@ func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Fail
 	if p == nil || f.Reduced {
 		return f, nil
 	}
-	e, err := (&sifting{Sifter: s, ctx: ctx, judge: judge}).blame(p, "")
+	e, err := (&sifting{Sifter: s, ctx: ctx, judge: judge}).blame(p, f.Pass)
 	if err == nil {
 		err = e.showIn(&f)
 	}
@@ -131,8 +131,10 @@ func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Fail
 func (g *sifting) settle(suspects []*suspect) error {
 	tried := 0
 	for i, one := range suspects {
-		if tried < len(g.known) && (!g.options.Each || !g.options.Reduce) {
-			if err := g.explain(suspects[i:], g.known); err != nil {
+		if tried < len(g.known) {
+			// A case that is going to be reduced anyway is told more surely afterwards.
+			rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return g.options.Each && g.showsReduced(r.bug) })
+			if err := g.explain(suspects[i:], rules); err != nil {
 				return err
 			}
 			tried = len(g.known)
@@ -145,6 +147,9 @@ func (g *sifting) settle(suspects []*suspect) error {
 	}
 	return nil
 }
+
+// showsReduced reports whether a bug's example is reduced. A known one was when it was listed.
+func (s *Sifter) showsReduced(b *bug) bool { return s.options.Reduce && (!b.listed || s.options.Patient) }
 
 // isNews reports whether a case is the earliest yet to show an id, and notes it.
 func (s *Sifter) isNews(id string, index int) bool {
