@@ -27,8 +27,7 @@ type suspect struct {
 
 // suspect returns nil for a failure that is shown as it came.
 func (s *Sifter) suspect(c Failure) *suspect {
-	switch v := c.Outcome.Verdict; {
-	case !s.options.Reduce && len(s.rules) == 0, !v.Fails(s.options.Strict && s.options.Patient), v == result.Timeout && !s.options.Patient:
+	if !s.options.Reduce && len(s.rules) == 0 || !c.Outcome.Verdict.Fails(s.options.Strict && s.options.Patient) {
 		return nil
 	}
 	p := programOf(c)

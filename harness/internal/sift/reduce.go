@@ -24,8 +24,11 @@ type example struct {
 	guilt *blame.Guilt
 }
 
-// reduce returns nil if the program does not fail by itself.
+// reduce returns nil if the program does not fail by itself, or if it hangs and there is no time for that.
 func (g *sifting) reduce(p *program, allows func(*program) bool) (*example, error) {
+	if p.outcome.Verdict == result.Timeout && !g.options.Patient {
+		return nil, nil
+	}
 	start, err := g.alone(p)
 	if err != nil || start == nil {
 		return nil, err

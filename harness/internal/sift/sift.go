@@ -133,7 +133,9 @@ func (g *sifting) settle(suspects []*suspect) error {
 	for i, one := range suspects {
 		if tried < len(g.known) {
 			// A case that is going to be reduced anyway is told more surely afterwards.
-			rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return g.options.Each && g.showsReduced(r.bug) })
+			rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool {
+				return g.options.Each && g.showsReduced(r.bug) && one.Outcome.Verdict != result.Timeout
+			})
 			if err := g.explain(suspects[i:], rules); err != nil {
 				return err
 			}
@@ -149,7 +151,9 @@ func (g *sifting) settle(suspects []*suspect) error {
 }
 
 // showsReduced reports whether a bug's example is reduced. A known one was when it was listed.
-func (s *Sifter) showsReduced(b *bug) bool { return s.options.Reduce && (!b.listed || s.options.Patient) }
+func (s *Sifter) showsReduced(b *bug) bool {
+	return s.options.Reduce && (!b.listed || s.options.Patient)
+}
 
 // isNews reports whether a case is the earliest yet to show an id, and notes it.
 func (s *Sifter) isNews(id string, index int) bool {
