@@ -129,6 +129,15 @@ func (c Check) subjects() ([]subject.Subject, error) {
 	return subjects, nil
 }
 
+// loadFolds is load for a command that takes every file fold by fold.
+func (c Check) loadFolds(ctx context.Context, s subject.Subject) ([]item, error) {
+	files, err := decodeAll(c.Files...)
+	if err != nil {
+		return nil, err
+	}
+	return c.load(ctx, s, &plan{folds: files})
+}
+
 // load reads the files for a subject. Every function that has no problem is one that the subject can be given.
 func (c Check) load(ctx context.Context, s subject.Subject, p *plan) ([]item, error) {
 	var items []item
@@ -278,14 +287,15 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 	if c.programOptions().Asked() || len(c.LLVM) > 0 {
 		return nil, errors.New("two files of IR or MIR are compared with no LLVM, -codegen or -passes; -dialect says which LLVM wrote them")
 	}
-	whole, err := c.readMachinePair(&before, &after)
+	sides, err := decodeAll(before, after)
 	if err != nil {
 		return nil, err
 	}
+	whole := c.readMachinePair(sides[0], sides[1])
 	if whole == nil && (c.CPUs&^prog.FoldCPUs != 0 || c.Features != "") {
 		return nil, fmt.Errorf("two files of IR are compared fold by fold, with no -mattr, and on %s", strings.Join(prog.FoldCPUs.Names(), ", "))
 	}
-	items, outputs, warnings, err := c.pair(before, after, whole)
+	items, outputs, warnings, err := c.pair(sides[0], sides[1], whole)
 	if err != nil && whole == nil {
 		return nil, err
 	}
@@ -307,7 +317,7 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 }
 
 // pair returns the items of before, and what after has for each of them that has no problem.
-func (c Check) pair(before, after File, whole *machinePair) (items []item, outputs []subject.Output, warnings []string, err error) {
+func (c Check) pair(before, after decodedFile, whole *machinePair) (items []item, outputs []subject.Output, warnings []string, err error) {
 	readings, err := c.readings(before, c.dialect())
 	if err != nil {
 		return nil, nil, nil, err
@@ -355,6 +365,6 @@ func (c Check) pair(before, after File, whole *machinePair) (items []item, outpu
 }
 
 // isNamedAfter reports whether a function has the name that one without a name gets in the file.
-func isNamedAfter(name string, file File) bool {
+func isNamedAfter(name string, file decodedFile) bool {
 	return name == "pasted" || name == strings.TrimSuffix(path.Base(file.Name), path.Ext(file.Name))
 }

@@ -18,17 +18,28 @@ import (
 type File struct {
 	Name string
 	Data []byte
-	// decoded is set once Data is UTF-8 without prose.
-	decoded bool
 }
 
-// decode returns the file's source, and the file with that text, which later readers need not decode again.
-func (file File) decode() (*syntax.Source, File, error) {
+// decodedFile is a file whose Data is UTF-8 without prose, so that it can be read many times at little cost.
+type decodedFile File
+
+func (file File) decode() (*syntax.Source, decodedFile, error) {
 	source, err := syntax.ReadSource(file.Name, file.Data)
 	if err != nil {
-		return nil, file, err
+		return nil, decodedFile{}, err
 	}
-	return source, File{file.Name, source.Text, true}, nil
+	return source, decodedFile{file.Name, source.Text}, nil
+}
+
+func decodeAll(files ...File) ([]decodedFile, error) {
+	decoded := make([]decodedFile, len(files))
+	for i, file := range files {
+		var err error
+		if _, decoded[i], err = file.decode(); err != nil {
+			return nil, err
+		}
+	}
+	return decoded, nil
 }
 
 // item is one function of a file, for one processor and pass.
@@ -64,7 +75,7 @@ func (it item) describe(outcome oracle.Outcome) result.Function {
 }
 
 // items returns the functions of a file as a release would be given them, once for each distinct way to run them.
-func (c *Config) items(file File, release int) ([]item, error) {
+func (c *Config) items(file decodedFile, release int) ([]item, error) {
 	readings, err := c.readings(file, release)
 	if err != nil {
 		return nil, err
@@ -126,8 +137,8 @@ type reading struct {
 const maxReadings = 64
 
 // readings reads a file for each of its RUN lines that we model. CPUs and Passes take the place of what those say.
-func (c *Config) readings(file File, release int) ([]reading, error) {
-	base := syntax.Options{Release: cmp.Or(c.Dialect, syntax.StatedDialect(file.Data), release), Decoded: file.decoded}
+func (c *Config) readings(file decodedFile, release int) ([]reading, error) {
+	base := syntax.Options{Release: cmp.Or(c.Dialect, syntax.StatedDialect(file.Data), release), Decoded: true}
 	first, err := syntax.Read(file.Name, file.Data, base)
 	if err != nil {
 		return nil, err
@@ -191,9 +202,8 @@ func vary[T any](ways []syntax.Options, values []T, set func(*syntax.Options, T)
 }
 
 // readLike reads the rewritten file for the processor that r's has, and returns its functions by name.
-func (r reading) readLike(after File) (map[string]syntax.Entry, error) {
+func (r reading) readLike(after decodedFile) (map[string]syntax.Entry, error) {
 	options := r.options
-	options.Decoded = after.decoded
 	for _, e := range r.file.Entries {
 		if options.Target.CPU == 0 && e.Func != nil && !e.OwnCPU {
 			options.Target = e.Func.Target

@@ -136,7 +136,7 @@ func tellsApart(ctx context.Context, fileCheck, test string, good, bad *llvm.Too
 
 // failures returns the functions of the files that fail under the subject. There is at least one.
 func (c Check) failures(ctx context.Context, judge *oracle.Judge, s subject.Subject) ([]triage.Case, error) {
-	items, err := c.load(ctx, s, &plan{folds: c.Files})
+	items, err := c.loadFolds(ctx, s)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (c *Check) readMachine(name string, source *syntax.Source) *machineFile {
 	return &machineFile{name, file, c.machineRuns(source.Text, file), false}
 }
 
-func (p *plan) addMachineFile(m *machineFile, file File, folds bool) {
+func (p *plan) addMachineFile(m *machineFile, file decodedFile, folds bool) {
 	if p.machineFiles = append(p.machineFiles, m); folds {
 		p.folds = append(p.folds, file)
 	}
@@ -217,17 +217,16 @@ type machinePair struct {
 	after *machine.File
 }
 
-// readMachinePair returns nil unless both files are MIR that the wave machine's reader takes. It decodes them in place.
-func (c *Check) readMachinePair(before, after *File) (*machinePair, error) {
+// readMachinePair returns nil unless both files are MIR that the wave machine's reader takes.
+func (c *Check) readMachinePair(before, after decodedFile) *machinePair {
 	var files [2]*machine.File
-	for i, file := range [...]*File{before, after} {
-		source, decoded, err := file.decode()
-		if *file = decoded; err != nil || source.Lang != prog.MIR {
-			return nil, err
+	for i, file := range [...]decodedFile{before, after} {
+		if syntax.Language(file.Name, file.Data) != prog.MIR {
+			return nil
 		}
-		files[i] = machine.Read(source.Text)
+		files[i] = machine.Read(file.Data)
 		if len(files[i].Funcs) == 0 || slices.ContainsFunc(files[i].Funcs, func(f *machine.Func) bool { return f.Malformed != nil }) {
-			return nil, nil
+			return nil
 		}
 	}
 	if a, b := files[0].Funcs, files[1].Funcs; len(a)+len(b) == 2 && (a[0].Unnamed || b[0].Unnamed) {
@@ -239,7 +238,7 @@ func (c *Check) readMachinePair(before, after *File) (*machinePair, error) {
 			pair.runs[i].Pass = ""
 		}
 	}
-	return pair, nil
+	return pair
 }
 
 // compareMachine judges what folds have left of a pair.

@@ -27,7 +27,7 @@ func (c *Check) programOptions() *backend.Options {
 
 // plan is how the files of a check are judged: fold by fold, as whole programs or whole MIR, or both ways.
 type plan struct {
-	folds        []File
+	folds        []decodedFile
 	units        []backend.Unit
 	machineFiles []*machineFile
 	warnings     []string
@@ -71,7 +71,7 @@ func (c *Check) plan() (p plan, err error) {
 }
 
 // waysToJudge says how a file is judged, and which of its RUN lines count for whole programs.
-func (c *Check) waysToJudge(file File, source *syntax.Source, p *plan) (runs []syntax.Build, whole, folds bool) {
+func (c *Check) waysToJudge(file decodedFile, source *syntax.Source, p *plan) (runs []syntax.Build, whole, folds bool) {
 	warn := func(text string) { p.warnings = append(p.warnings, file.Name+": "+text) }
 	switch asked := c.programOptions().Asked(); {
 	case source.Lang != prog.IR:
@@ -108,8 +108,8 @@ func (c *Check) waysToJudge(file File, source *syntax.Source, p *plan) (runs []s
 	return runs, len(runs) > 0, folds || len(runs) == 0
 }
 
-func (c *Check) allAreFolds(file File) bool {
-	read, err := syntax.Read(file.Name, file.Data, syntax.Options{Release: c.Dialect, Decoded: file.decoded})
+func (c *Check) allAreFolds(file decodedFile) bool {
+	read, err := syntax.Read(file.Name, file.Data, syntax.Options{Release: c.Dialect, Decoded: true})
 	return err == nil && len(read.Funcs()) == len(read.Entries)
 }
 
@@ -255,7 +255,7 @@ func (c Check) Eval(ctx context.Context, function string) (sides result.Sides, w
 // passedOver names the files that check judges only as whole programs, for a command that takes them fold by fold.
 func (c *Check) passedOver() (warnings []string) {
 	for _, file := range c.Files {
-		source, err := syntax.ReadSource(file.Name, file.Data)
+		source, file, err := file.decode()
 		if err != nil { // The reader of folds says so.
 			continue
 		}

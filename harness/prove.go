@@ -31,7 +31,7 @@ func (p Prove) Files(ctx context.Context, files []File) (*result.Proofs, error) 
 	}
 	var tasks []proofTask
 	for _, s := range subjects {
-		items, err := c.load(ctx, s, &plan{folds: c.Files})
+		items, err := c.loadFolds(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,11 @@ func (p Prove) Files(ctx context.Context, files []File) (*result.Proofs, error) 
 
 // Compare proves a rewrite that was made elsewhere: each function of before against its namesake in after.
 func (p Prove) Compare(ctx context.Context, before, after File) (*result.Proofs, error) {
-	items, outputs, warnings, err := Check{Config: p.Config}.pair(before, after, nil)
+	sides, err := decodeAll(before, after)
+	if err != nil {
+		return nil, err
+	}
+	items, outputs, warnings, err := Check{Config: p.Config}.pair(sides[0], sides[1], nil)
 	if err != nil {
 		return nil, err
 	}

@@ -123,7 +123,7 @@ func ReadSource(name string, data []byte) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{Lang: language(name, text), Text: text}
+	s := &Source{Lang: Language(name, text), Text: text}
 	for line, command := range commands(text) {
 		b := Build{Line: line}
 		for stage := range stages(command) {

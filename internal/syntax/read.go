@@ -102,7 +102,7 @@ func Read(name string, data []byte, opts Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &File{Name: name, Lang: language(name, text), Release: source.Known(opts.Release), Text: text, Runs: readRuns(text)}
+	file := &File{Name: name, Lang: Language(name, text), Release: source.Known(opts.Release), Text: text, Runs: readRuns(text)}
 	run := file.mainRun()
 	if run.CPU == "" {
 		run.CPU, run.Line = moduleCPU(text, run.Line)
@@ -183,7 +183,7 @@ func decode(name string, data []byte) ([]byte, error) {
 	if IsAssembly(name, text) {
 		return text, nil
 	}
-	return withoutProse(name, text, language(name, text))
+	return withoutProse(name, text, Language(name, text))
 }
 
 var assemblyLine = regexp.MustCompile(`(?m)^\s*(\.amdgcn_target|\.text|\.globl|s_endpgm|s_setpc_b64)(\s|$)`)
@@ -199,7 +199,8 @@ func IsAssembly(name string, text []byte) bool {
 	return assemblyLine.Match(text)
 }
 
-func language(name string, text []byte) prog.Lang {
+// Language tells the language of decoded text, by its file's name or else by what it holds.
+func Language(name string, text []byte) prog.Lang {
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".ll":
 		return prog.IR
