@@ -22,6 +22,8 @@ type Experiment struct {
 	g       *graph
 	in      *draft.Inst
 	operand int // that is hidden, or -1 if the instruction is taken out
+	// option is set, and nothing else, if it is an attribute of a kernel's parameters that is taken out.
+	option string
 }
 
 // maxExperiments bounds them for a case that has stayed large.
@@ -47,7 +49,16 @@ func (c *Case) Experiments() (list []*Experiment) {
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *Experiment) int { return cmp.Compare(b.rank(), a.rank()) })
-	return list[:min(len(list), maxExperiments)]
+	list = list[:min(len(list), maxExperiments)]
+	for _, p := range c.Module.Entry().Params {
+		for _, option := range p.Options {
+			name := optionName(option)
+			if c.Module.Entry().IsKernel() && !slices.ContainsFunc(list, func(e *Experiment) bool { return e.option == name }) {
+				list = append(list, &Experiment{Module: c.withoutOption(name), option: name})
+			}
+		}
+	}
+	return list
 }
 
 // source returns the instruction whose result is hidden, or nil.
@@ -85,7 +96,13 @@ type Description struct {
 
 // Describe sums up the experiments on a reduced case.
 func (c *Case) Describe(experiments []*Experiment) Description {
-	cures := slices.DeleteFunc(slices.Clone(experiments), func(e *Experiment) bool { return !e.Cures || e.anchor().Line == 0 })
+	cures := slices.DeleteFunc(slices.Clone(experiments), func(e *Experiment) bool { return !e.Cures || e.option != "" || e.anchor().Line == 0 })
+	at := slices.IndexFunc(experiments, func(e *Experiment) bool { return e.Cures && e.option != "" })
+	if at >= 0 && (len(cures) == 0 || isOrdinary(cures[0].anchor())) {
+		option := experiments[at].option
+		pattern := record.Pattern{Of: []record.Term{"op=ret", record.Term("via=" + Via(c.Build)), "kernel"}, Trigger: record.Term("param=" + option)}
+		return Description{Pattern: pattern, Key: option, Subject: "a kernel's parameter with " + option}
+	}
 	if len(cures) == 0 {
 		return Description{Key: c.shape(), Subject: c.shape()}
 	}

@@ -59,6 +59,9 @@ func CodeOf(mnemonics []string, listing string) (code []string) {
 	return slices.Compact(slices.Sorted(slices.Values(code)))
 }
 
+// optionName leaves out an attribute's value.
+func optionName(option string) string { return option[:strings.IndexAny(option+" ", " (")] }
+
 func opName(in *draft.Inst) string { return strings.TrimPrefix(in.Op.String(), "llvm.") }
 
 // typeName names the scalars of a type as intrinsics do.
@@ -133,7 +136,7 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 		return typeOf(in).Known() && typeOf(in).Scalar().Bits >= least
 	case "param":
 		return slices.ContainsFunc(g.f.Params, func(p draft.Param) bool {
-			return slices.ContainsFunc(p.Options, func(option string) bool { return option == value || strings.HasPrefix(option, value+"(") })
+			return slices.ContainsFunc(p.Options, func(option string) bool { return optionName(option) == value })
 		})
 	case "kernel":
 		return g.f.IsKernel()
@@ -143,7 +146,7 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 		return typeOf(in).Known() && typeOf(in).Kind == module.Vector
 	case "flag":
 		return slices.ContainsFunc(in.Words, func(w draft.Word) bool {
-			return (w.Text == value || strings.HasPrefix(w.Text, value+"(")) && w.Role != draft.Operand
+			return optionName(w.Text) == value && w.Role != draft.Operand
 		})
 	case "used":
 		return slices.ContainsFunc(g.users[in.Name], func(user *draft.Inst) bool { return !isHidden(user) })

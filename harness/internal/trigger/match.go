@@ -37,8 +37,12 @@ func mayStart(first record.Term, in *draft.Inst) bool {
 }
 
 // Without returns the case's program with a trigger taken out at some lines, or nil if it cannot be. A trigger that is about
-// operands or users goes by hiding those from the compiler, which keeps the meaning. Any other takes the instruction with it.
+// operands or users goes by hiding those from the compiler, which keeps the meaning. An attribute of parameters is dropped. Any other
+// trigger takes the instruction with it.
 func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same bool) {
+	if name, isOption := strings.CutPrefix(string(trigger), "param="); isOption {
+		return c.withoutOption(name), false
+	}
 	m, same = c.Module.Clone(), true
 	changed := false
 	for n, f := range m.Funcs {
@@ -65,6 +69,15 @@ func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same 
 		return nil, false
 	}
 	return m, same
+}
+
+// withoutOption drops an attribute from the entry's parameters.
+func (c *Case) withoutOption(name string) *draft.Module {
+	m := c.Module.Clone()
+	for i, p := range m.Entry().Params {
+		m.Entry().Params[i].Options = slices.DeleteFunc(slices.Clone(p.Options), func(option string) bool { return optionName(option) == name })
+	}
+	return m
 }
 
 // edgesOf returns the operands that a trigger is about, and whether it is about users. Where it came to fit only as the
