@@ -50,6 +50,8 @@ func diagnose(out proc.Result, input []byte) failure {
 		f.Status, f.Reason = Rejected, firstLine(text)
 	case strings.Contains(text, "Broken module found"), strings.Contains(text, "Broken function found"):
 		f.Status, f.Reason = Invalid, firstLine(text)
+	case strings.Contains(text, "error: Illegal instruction detected"): // the printer's own check, without the verifier
+		f.Status, f.Reason = Invalid, otherError.FindStringSubmatch(text)[1]
 	case out.ExitCode == 1 && syntaxError.MatchString(text):
 		f.readSyntaxError(text, input)
 	case out.ExitCode == 1 && otherError.MatchString(text):

@@ -121,11 +121,12 @@ func fmaLegacy(s *state) term.Term {
 	})
 	if !s.f.Target.Has(prog.True16) {
 		// Masks do not see through the arithmetic, so they are told where it cannot matter.
-		finite := isFinite(s.src[0]).And(isFinite(s.src[1])).And(isFinite(s.src[2]))
+		x, y := legacyFactors(s.src[0], s.src[1])
+		finite := isFinite(x).And(isFinite(y)).And(isFinite(s.src[2]))
 		tiny := func(a, b, c term.Term) term.Term {
 			return a.FMA(b, c, term.Round{}).Ne(a.FMA(b, c, term.Round{Flush: true}))
 		}
-		matters := tiny(a, b, c).Or(tiny(s.src[0], s.src[1], s.src[2])) // with the licence to read denormals, or without
+		matters := tiny(a, b, c).Or(tiny(x, y, s.src[2])) // with the licence to read denormals, or without
 		s.doubt(finite.And(matters), "whether fma_legacy flushes its result in every mode before RDNA 3")
 	}
 	return s.fma(a, b, c)
