@@ -183,6 +183,16 @@ func (k *Known) Mark(f *result.Finding) {
 	}
 }
 
+// Adopt makes a stored finding's ID known if the list has it by its aliases alone. Its reduced file, when it is replayed,
+// no longer leads to those.
+func (k *Known) Adopt(stored *result.Finding) {
+	f := *stored
+	if k.Mark(&f); f.Baseline == "" && f.Known && k.find(f.ID) == nil {
+		e := k.find(f.Listed.ID)
+		e.Formerly = append(e.Formerly, f.ID)
+	}
+}
+
 // Apply marks every finding and, for a campaign, lists the entries for its subjects that it did not hit.
 func (k *Known) Apply(report *result.Report) {
 	hit := map[*knownEntry]bool{}

@@ -135,3 +135,14 @@ func TestNothingIsGoneFromASubjectThatJudgedNothing(t *testing.T) {
 		t.Errorf("gone: %v", r.Gone)
 	}
 }
+
+func TestAReplayedFindingIsKnownIfItsAliasesWere(t *testing.T) {
+	for alias, want := range map[string]bool{"7c1e94a2": true, "88888888": false} {
+		known := must(ReadKnown(knownFile(t, knownText)))
+		known.Adopt(&result.Finding{ID: "99999999", Aliases: []string{alias}, Release: 22})
+		replayed := result.Finding{ID: "99999999", Release: 22}
+		if known.Mark(&replayed); replayed.Known != want {
+			t.Errorf("stored with the alias %s, known is %v", alias, replayed.Known)
+		}
+	}
+}

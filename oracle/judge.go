@@ -138,10 +138,10 @@ func (j *Judge) check(before, after *prog.Func) ruling {
 
 func mismatch(before, after *prog.Func) string {
 	if before.Lang != after.Lang || before.Target != after.Target {
-		return "the two sides are for different languages or processors"
+		return "the two sides differ in their language, processor or wave size"
 	}
 	if !prog.SameSignature(before, after) {
-		return "the two sides have different signatures"
+		return "the two sides differ in their parameter or return types"
 	}
 	return ""
 }

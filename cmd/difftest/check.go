@@ -71,15 +71,10 @@ func (a *app) check(ctx context.Context, cmd *cli.Command) error {
 	if c.Files, err = a.readInputs(names, pair); err != nil {
 		return err
 	}
-	replayed, err := storedFindings(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isFolder(name) }))
-	if err != nil {
-		return err
-	}
 	out, err := a.openOutput(cmd)
 	if err != nil {
 		return err
 	}
-	out.replayed = replayed
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	c.Found, c.Progress = out.found, out.progress

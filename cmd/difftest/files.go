@@ -45,7 +45,7 @@ func (a *app) readFiles(names []string) ([]harness.File, error) {
 		paths := []string{name}
 		if isFolder(name) {
 			var err error
-			if paths, err = casesIn(name); err != nil {
+			if paths, err = a.casesIn(name); err != nil {
 				return nil, err
 			}
 		}
@@ -80,14 +80,16 @@ func storedFindings(dirs []string) ([]result.Finding, error) {
 	return findings, nil
 }
 
-func casesIn(dir string) ([]string, error) {
+func (a *app) casesIn(dir string) ([]string, error) {
 	stored, err := corpus.Load(dir)
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
 	for _, s := range stored {
-		paths = append(paths, s.Path)
+		if paths = append(paths, s.Path); a.known != nil {
+			a.known.Adopt(&s.Finding)
+		}
 	}
 	if len(paths) > 0 {
 		return paths, nil

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/fatih/color"
@@ -53,7 +52,6 @@ type output struct {
 	bisecting bool
 	seedShown bool
 	announced map[[2]string]bool       // by subject and id
-	replayed  []result.Finding         // those of the -out folders that are being checked
 	bar       *progressbar.ProgressBar // nil unless standard error is a terminal
 }
 
@@ -129,7 +127,7 @@ func (o *output) clearProgress() {
 
 // found saves a finding and only then announces it, so that whatever was shown is on disk.
 func (o *output) found(f *result.Finding, _ bool) error {
-	if o.recall(f); o.known != nil {
+	if o.known != nil {
 		o.known.Mark(f)
 	}
 	if o.store != nil {
@@ -155,20 +153,6 @@ func (o *output) announce(f *result.Finding) {
 	}
 }
 
-// recall gives a replayed finding the aliases that it was stored with. Its reduced file no longer leads to them, and a
-// known list may need them.
-func (o *output) recall(f *result.Finding) {
-	var ids []string
-	for i := range o.replayed {
-		if stored := &o.replayed[i]; stored.ID == f.ID && !f.Recorded {
-			ids = append(ids, stored.FirstIDs()...)
-		}
-	}
-	if len(ids) > 0 {
-		f.SetFirstIDs(append(ids, slices.DeleteFunc(slices.Clone(f.Aliases), func(id string) bool { return id == f.ID })...))
-	}
-}
-
 // conclude ends a run of the harness: whatever it has judged is reported, even if an error then stopped it.
 func (o *output) conclude(report *result.Report, runErr error) error {
 	o.clearProgress()
@@ -186,9 +170,6 @@ func (o *output) conclude(report *result.Report, runErr error) error {
 // finish marks the known findings, writes the report everywhere, and returns its outcome. A place that cannot be
 // written does not keep the report from the others.
 func (o *output) finish(report *result.Report) error {
-	for i := range report.Findings {
-		o.recall(&report.Findings[i])
-	}
 	if o.minJudged != nil {
 		report.MinJudged = *o.minJudged
 	} else if !report.Check {

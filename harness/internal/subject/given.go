@@ -43,8 +43,8 @@ func Elsewhere(before *prog.Func, after syntax.Entry) Output {
 	if after.Func == nil {
 		return unsupported(fmt.Sprintf("after, %v", after.Unsupported))
 	}
-	if reason := mismatch(before, after.Func); reason != "" {
-		return unsupported("the two sides differ in their " + reason)
+	if before.Mode != after.Func.Mode { // The oracle compares the rest of the two signatures.
+		return unsupported("the two sides differ in their floating-point mode")
 	}
 	if after.Guessed && !observeAlike(before, after.Func) {
 		return unsupported("cannot tell which results belong together: name them on both sides, as in S_ENDPGM 0, implicit %1")
@@ -84,17 +84,4 @@ func observeAlike(before, after *prog.Func) bool {
 
 func unsupported(reason string) Output {
 	return Output{Settled: true, Verdict: result.Unsupported, Reason: reason}
-}
-
-// mismatch names what keeps two functions from being run on the same inputs, if anything does.
-func mismatch(a, b *prog.Func) string {
-	switch {
-	case a.Target != b.Target:
-		return "processor or wave size"
-	case a.Mode != b.Mode:
-		return "floating-point mode"
-	case !prog.SameSignature(a, b):
-		return "parameter or return types"
-	}
-	return ""
 }
