@@ -23,8 +23,8 @@ func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func 
 	b.only = places
 	edits := slices.Concat(stripEdits(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
 	for _, i := range places {
-		if writesSCC(f.Insts[i]) && sccIsRead(f.Insts[i+1:]) { // its readers get another SCC
-			edits = append(edits, edit{site{"flags", i, 0}, func(d *draft) { d.spared[i], d.ahead[i+1] = true, append(d.ahead[i+1], anyCompare()) }})
+		if writesSCC(f.Insts[i]) && sccIsRead(f.Insts[i+1:]) { // its readers go, or else get another SCC
+			edits = append(edits, cutSCCReaders(f, i), edit{site{"flags", i, 0}, func(d *draft) { d.spared[i], d.ahead[i+1] = true, append(d.ahead[i+1], anyCompare()) }})
 		}
 	}
 	rank := func(e edit) int {
@@ -41,6 +41,24 @@ func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func 
 		}
 	}
 	return nil
+}
+
+func cutSCCReaders(f *prog.Func, i int) edit {
+	return edit{site{"flags", i, 0}, func(d *draft) {
+		d.spared[i] = true
+		for k := i + 1; k < len(f.Insts) && sccIsRead(f.Insts[k:]); k++ {
+			switch in := &d.Insts[k]; {
+			case !sccIsRead(f.Insts[k : k+1]):
+			case in.Info().Is(prog.Observes):
+				in.Args = slices.DeleteFunc(in.Args, func(o prog.Operand) bool { return o.Reg == prog.SCC() })
+			default:
+				d.cut(k)
+			}
+			if writesSCC(f.Insts[k]) {
+				break
+			}
+		}
+	}}
 }
 
 // Cut returns f with inputs in the place of the results of instruction i, or nil. What fed it stays observed, so that

@@ -109,6 +109,7 @@ func registerFacts(f *prog.Func, o prog.Operand) factList {
 		return nil
 	}
 	facts.add(o.Sub.Count != 0, "subreg")
+	facts.add(o.Sub.First != 0, "high")
 	facts.add(f.IsVector(o), "vgpr")
 	facts.add(!f.IsVector(o), "sgpr")
 	facts.add(f.Dwords(o) > 1, "tuple")

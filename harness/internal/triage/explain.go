@@ -58,7 +58,7 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 	var unclear []*suspect
 	for _, s := range suspects {
 		s.trial.Before, s.minimal = marked(s.trial.Before), nil
-		if matches[s] = t.find(s.trial, records, false); matches[s] == nil {
+		if matches[s] = t.find(reducer.Judge, s.trial, records, false); matches[s] == nil {
 			unclear = append(unclear, s)
 		}
 	}
@@ -95,10 +95,10 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 // have thousands of cases, so most are spared once enough like them have come to nothing.
 func (t *Triage) findReduced(ctx context.Context, reducer reduce.Reducer, records []*record.Record, suspects []*suspect, matches map[*suspect][]match) error {
 	reduceAll := func(wave []*suspect) error {
-		err := t.isolate(ctx, reducer, wave, func(trial reduce.Trial) bool { return t.find(trial, records, false) != nil })
+		err := t.isolate(ctx, reducer, wave, func(trial reduce.Trial) bool { return t.find(reducer.Judge, trial, records, false) != nil })
 		for _, s := range wave {
 			if s.minimal != nil {
-				matches[s] = t.find(*s.minimal, records, true)
+				matches[s] = t.find(reducer.Judge, *s.minimal, records, true)
 			}
 		}
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/oracle"
 )
 
 // A match is a pattern that fits a failing case.
@@ -52,7 +53,7 @@ func rewriteOf(trial reduce.Trial) *rewrite.Rewrite {
 //
 // They must fit where the first wrong value is computed, and explain all that came in there. A trial that is minimal needs
 // all that it has, so there they may fit anywhere, and other rewrites may have brought something in too.
-func (t *Triage) find(trial reduce.Trial, records []*record.Record, minimal bool) []match {
+func (t *Triage) find(judge *oracle.Judge, trial reduce.Trial, records []*record.Record, minimal bool) []match {
 	if trial.Output.After != nil {
 		trial.Output.After = marked(trial.Output.After)
 	}
@@ -74,7 +75,7 @@ func (t *Triage) find(trial reduce.Trial, records []*record.Record, minimal bool
 			}
 			foreign := m.pattern.Foreign(added)
 			for _, i := range places {
-				if (foreign == 0 || minimal && foreign <= r.OthersMayAdd(i)) && m.pattern.Fits(r.At(i)) {
+				if (foreign == 0 || minimal && foreign <= r.OthersMayAdd(i)) && m.pattern.Fits(withNeeds(r.At(i), judge, trial, i)) {
 					m.marks = append(m.marks, trial.Before.Insts[i].Line)
 				}
 			}

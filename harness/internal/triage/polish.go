@@ -32,7 +32,7 @@ func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups 
 	keepsName := func(i int, trial reduce.Trial) bool {
 		if g := groups[i]; g.record != nil {
 			trial.Before = marked(trial.Before)
-			return t.find(trial, []*record.Record{g.record}, true) != nil
+			return t.find(reducer.Judge, trial, []*record.Record{g.record}, true) != nil
 		}
 		return t.causeOf(trial, groups[i].stripped) == groups[i].cause
 	}
