@@ -19,7 +19,7 @@ func (r *Runner) Finding(ctx context.Context, o Outcome) (*result.Finding, error
 		Evidence: o.Evidence, Message: o.Message, Title: o.Reason, Before: string(o.Before.Extract(o.Func)),
 	}
 	if r.Tools != nil {
-		f.Before, f.Command = r.WithRunLine([]byte(f.Before)), r.MachineRun.Command(r.Tools.LLC)
+		f.Before, f.Command = r.WithRunLine([]byte(f.Before)), r.Command(r.Tools.LLC)
 	}
 	if o.After != nil {
 		twin := o.After.Func(o.Func.Name)

@@ -135,13 +135,14 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 	target, err := r.Target(before, f)
 	switch {
 	case err != nil:
-		return Unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
+		return Unsupported(err.Error()), nil
 	case twin == nil && r.Tools != nil:
 		return Unsupported("the output cannot be read, or lacks the function"), nil
 	case twin == nil:
 		return Unsupported("it has no namesake after the pass"), nil
-	case f.Malformed != nil || twin.Malformed != nil:
-		return Unsupported(cmp.Or(f.Malformed, twin.Malformed).Reason), nil
+	}
+	if problem := cmp.Or(f.Malformed, twin.Malformed); problem != nil {
+		return Unsupported(problem.Reason), nil //nolint:nilerr // It costs one function, not the run.
 	}
 	old, fresh := f.Lines(), twin.Lines()
 	t := &trial.Pass{Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed, Work: r.Work, Inputs: inputs}
@@ -162,11 +163,11 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 func (r *Runner) run(ctx context.Context, t *trial.Pass, target prog.Target, before, after *machine.File) (ruling result.Ruling, err error) {
 	options := machine.Options{Target: target, Release: t.Release, Alone: t.Func == nil, Later: after}
 	if t.Before, err = before.Link(before.Func(t.Name), options); err != nil {
-		return Unsupported(err.Error()), nil //nolint:nilerr // It costs one function, not the run.
+		return Unsupported(err.Error()), nil
 	}
 	options.Rewritten = true
 	if t.After, err = after.Link(after.Func(t.Name), options); err != nil {
-		return Unsupported("in the output, " + err.Error()), nil //nolint:nilerr // The same.
+		return Unsupported("in the output, " + err.Error()), nil //nolint:nilerr // It costs one function, not the run.
 	}
 	return r.Judge.JudgePass(ctx, t)
 }

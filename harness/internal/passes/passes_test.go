@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"math/rand/v2"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -104,7 +106,7 @@ var rewrites = []struct{ name, cpu, before, after, old, spoilt string }{
 
 func compare(t *testing.T, cpu, before, after string) (*Runner, Outcome) {
 	t.Helper()
-	r := &Runner{Release: prog.NewestRelease, Judge: new(oracle.ProgramJudge), MachineRun: syntax.MachineRun{Build: syntax.Build{CPU: cpu}}, Work: 3000}
+	r := &Runner{Release: prog.NewestRelease, Judge: new(oracle.ProgramJudge), MachineRun: syntax.MachineRun{Build: syntax.Build{CPU: cpu}}, Work: 1500}
 	file := document(before)
 	o, err := r.Compare(t.Context(), file, file.Funcs[0], document(after))
 	if err != nil {
@@ -152,14 +154,32 @@ func TestFindingShowsOnlyTheEditThatMatters(t *testing.T) {
 	}
 }
 
-// Whatever the text, there is a verdict and no panic.
-func FuzzCompare(f *testing.F) {
+// Nothing verifies MIR that was rewritten elsewhere. Whatever stands in it, there is a verdict and no panic.
+func TestGarbledMIRHasAVerdict(t *testing.T) {
+	words := strings.Fields(`$scc, $exec $sgpr_null, $noreg, $vgpr0_hi16, $m0 $agpr0_agpr1_agpr2, %stack.0, %bb.0, @g, -1, undef %x.sub1, %v:vreg_1 S_SETPC_B64 SI_ELSE PHI
+		V_MOVRELS_B32_e32 SI_INDIRECT_DST_V4 V_SET_INACTIVE_B32 S_ADD_CO_PSEUDO DS_BPERMUTE_B32 V_MFMA_F32_4X4X1F32_e64 S_LOAD_DWORD_IMM BUFFER_LOAD_DWORD_OFFEN
+		S_SETREG_B32 V_WRITELANE_B32 S_AND_SAVEEXEC_B64 V_CMPX_EQ_U32_e64 V_ADD_U32_sdwa INLINEASM EXP SI_TCRETURN`)
 	for _, c := range rewrites {
-		f.Add(c.cpu, c.before, c.after)
+		words = append(words, strings.Fields(c.before+" "+c.after)...)
 	}
-	f.Fuzz(func(t *testing.T, cpu, before, after string) {
-		if len(document(before).Funcs) > 0 {
-			compare(t, cpu, before, after)
+	random := rand.New(rand.NewPCG(1, 2))
+	for n := range 600 {
+		c := rewrites[n%len(rewrites)]
+		sides := [...][]string{strings.Fields(c.before), strings.Fields(c.after)}
+		for range 1 + random.IntN(2) {
+			side := sides[random.IntN(2)]
+			side[random.IntN(len(side))] = words[random.IntN(len(words)>>random.IntN(5))]
 		}
-	})
+		before, after := strings.Join(sides[0], " "), strings.Join(sides[1], " ")
+		t.Run("", func(t *testing.T) {
+			defer func() {
+				if trouble := recover(); trouble != nil {
+					t.Errorf("%v\n%s\n%s\n%s", trouble, before, after, debug.Stack())
+				}
+			}()
+			if _, o := compare(t, c.cpu, before, after); !o.Verdict.Judged() && o.Reason == "" {
+				t.Errorf("%v without a reason:\n%s\n%s", o.Verdict, before, after)
+			}
+		})
+	}
 }

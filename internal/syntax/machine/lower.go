@@ -179,7 +179,22 @@ func (l *lowering) lowerInst(in *inst) {
 	}
 }
 
+// isRunnable reports whether a step has scalar registers wherever the machine counts on them.
+func isRunnable(step *code.Inst) bool {
+	isVector := func(o prog.Operand) bool { return o.Reg.IsVector() }
+	switch step.Kind {
+	case code.Call, code.Return:
+		return !step.Dst.IsVector() && !slices.ContainsFunc(step.Src, isVector)
+	case code.Compute:
+		alu := &step.ALU[0]
+		return alu.Info().Unit != prog.SALU || isVector(alu.Defs[0]) && !alu.Info().Is(prog.WritesExec) || !slices.ContainsFunc(append(alu.Defs[:], alu.Args...), isVector)
+	default:
+		return true
+	}
+}
+
 func (l *lowering) emit(step code.Inst) {
+	require(isRunnable(&step))
 	step.Text, step.Line, step.WholeWave = l.in.text, l.in.line, step.WholeWave || l.wholeWave[l.in]
 	step.Undefined, l.undefined = l.undefined, nil
 	l.steps = append(l.steps, step)

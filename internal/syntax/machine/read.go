@@ -302,7 +302,7 @@ func (f *Func) Renumber() {
 // Needed returns the functions and all of the file's that they may call.
 func (file *File) Needed(funcs ...*Func) []*Func {
 	funcs = slices.Clone(funcs)
-	for i := 0; i < len(funcs); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(funcs); i++ { // The list grows.
 		names := funcs[i].symbols()
 		if root := file.IRFunc(funcs[i]); root != nil {
 			for _, g := range module.Reachable(root) {

@@ -76,7 +76,7 @@ func newJudge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (*judge,
 	j.after.routine.Inputs, j.after.routine.Mode = j.before.routine.Inputs, j.before.routine.Mode
 	if j.launched = t.Func != nil && j.prepare(t.Func, forms) == nil; !j.launched {
 		f := &module.Func{Global: &module.Global{Name: t.Name}, Result: module.Param{Type: module.NewTypes().Void()}}
-		if f.Global.Func = f; j.before.routine.Entry {
+		if f.Func = f; j.before.routine.Entry {
 			f.CallConv = "amdgpu_kernel"
 		}
 		if err := j.prepare(f, forms); err != nil {
