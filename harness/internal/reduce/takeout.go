@@ -23,6 +23,11 @@ func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func 
 	b.only = places
 	edits := slices.Concat(stripEdits(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
 	for _, i := range places {
+		for j, arg := range f.Insts[i].Args {
+			if arg.Kind == prog.Imm && arg.Imm == 0 && !arg.Type.Elem.IsFloat() { // nothing is simpler, so it needs another way out
+				edits = append(edits, edit{site{"constant", i, j}, func(d *draft) { d.Insts[i].Args[j].Imm = 1 }})
+			}
+		}
 		if writesSCC(f.Insts[i]) && sccIsRead(f.Insts[i+1:]) { // its readers go, or else get another SCC
 			edits = append(edits, cutSCCReaders(f, i), edit{site{"flags", i, 0}, func(d *draft) { d.spared[i], d.ahead[i+1] = true, append(d.ahead[i+1], anyCompare()) }})
 		}
