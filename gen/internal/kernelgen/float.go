@@ -147,7 +147,7 @@ func (b *builder) floatDivision(t typ) (value, bool) {
 	switch {
 	case t.lanes() > 3:
 		return value{}, false
-	case t.n == 0 && b.Release >= 22 && b.OneIn(8): // Older releases do not try to be exact.
+	case t.n == 0 && b.Release >= 22 && b.OneIn(16): // Older releases do not try to be exact.
 		return b.floatOp("frem", b.source(t), b.sourceOrConstant(t)), true
 	}
 	x, y := float(t, choice.Of(b.Dice, 1.0, -1)), b.source(t)
@@ -400,7 +400,11 @@ func (b *builder) scaled(t typ) (value, bool) {
 	case b.OneIn(4):
 		return b.pair(t, t.of(i32), 0, "frexp."+t.suffix()+"."+t.of(i32).suffix(), b.source(t))(0), true
 	}
-	exponent := b.aimed(t.of(choice.Of(b.Dice, i32, i32, i32, i16)), edge.Exponent, t.bits)
+	exponentType := i32
+	if t.bits == 16 && b.OneIn(3) || b.OneIn(40) { // Only the instructions on halves take a short one.
+		exponentType = i16
+	}
+	exponent := b.aimed(t.of(exponentType), edge.Exponent, t.bits)
 	if !b.OneIn(3) {
 		exponent = b.maybeNarrow(exponent.typ)
 	}

@@ -137,7 +137,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		guilty = named(aside.ReplaceAllString(built.Log, ""))
 	}
 	at := slices.Index(members, guilty)
-	if at >= 0 && len(members) > 1 && built.Status == llvm.TimedOut { // It may only have been last in a slow batch.
+	if at >= 0 && len(members) > 1 && isDoubtful(built) {
 		return b.solveApart(ctx, members[at:at+1], slices.Concat(members[:at], members[at+1:]))
 	}
 	if last := slices.Index(members, lastLaidOut(built.Log)); at < 0 && last >= 0 && len(members) > 2 {
@@ -153,6 +153,11 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		return b.solveApart(ctx, members[:at], members[at+1:])
 	}
 	return b.solve(ctx, slices.Concat(members[:at], members[at+1:]))
+}
+
+// isDoubtful reports whether the case that llc names may only have been last in a slow batch, or not be that of its first error.
+func isDoubtful(built llvm.Built) bool {
+	return built.Status == llvm.TimedOut || strings.Contains("\n"+built.Log, "\nerror: ")
 }
 
 // smallCase is the most bytes that a case has whose processor time is limited.

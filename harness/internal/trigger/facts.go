@@ -201,6 +201,8 @@ func (g *graph) isOfSort(v draft.Value, sort string) bool {
 		return isRagged(v.Type)
 	case "ragged-vector":
 		return isRagged(v.Type) && v.Type.Kind == module.Vector
+	case "minus-zero":
+		return minusZero.MatchString(v.Text)
 	case "uniform":
 		return v.IsLocal() && g.f.IsUniform(v)
 	}
@@ -229,5 +231,7 @@ func (g *graph) sortsOf(v draft.Value) (sorts []string) {
 }
 
 var zeroText = regexp.MustCompile(`^(false|0|0\.0+(e\+00)?|0x[HR]?0+)$`)
+
+var minusZero = regexp.MustCompile(`(^| )(-0\.0+(e\+00)?|0x[HR]?80+)\b`)
 
 func isZero(text string) bool { return zeroText.MatchString(text) }

@@ -73,8 +73,12 @@ func (m *Module) TakeOut(f *Func, in *Inst) (done, same bool) {
 		volatile.Words = slices.Insert(slices.Clone(in.Words), 1, Word{Value: Value{Text: "volatile"}, Role: Option})
 		f.Set(in, &volatile)
 		return true, true
-	case in.Is("alloca") && b != f.Blocks[0] && len(in.Args()) == 0:
+	case in.Is("alloca") && (b != f.Blocks[0] || slices.ContainsFunc(in.Args(), Value.IsLocal)):
 		f.Delete(in)
+		if args := in.Args(); len(args) > 0 && args[0].IsLocal() { // With too few, the edit is undefined, and cures nothing.
+			const plenty = 64
+			in = in.WithArg(0, Number(args[0].Type, plenty))
+		}
 		f.InsertBefore(f.Blocks[0].Insts[0], in)
 		return true, true
 	case in.Name == "":
