@@ -24,7 +24,9 @@ func DefaultTarget(c CPU) Target {
 func (t Target) Has(features Features) bool { return (t.CPU.row().features^t.Toggled)&features != 0 }
 
 // switchable holds LLVM's names for the features that -mattr can change.
-var switchable = map[string]Features{"sramecc": SRAMECC, "sram-ecc": SRAMECC, "enable-flat-scratch": FlatScratch}
+var switchable = map[string]Features{
+	"sramecc": SRAMECC, "sram-ecc": SRAMECC, "enable-flat-scratch": FlatScratch, "architected-flat-scratch": ArchitectedScratch | FlatScratch,
+}
 
 // With returns the target under a list of LLVM's target features, such as "+wavefrontsize64,-sramecc". Features that
 // change only which instructions the compiler picks are passed over.

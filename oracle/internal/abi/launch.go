@@ -32,7 +32,7 @@ type Buffer struct {
 	Space   module.Space
 	Address uint64
 	Size    int
-	// Image is nil for a kernel's LDS, which starts undefined.
+	// Image is nil for the LDS of several groups, which starts undefined.
 	Image *memory.Image
 	// Global is set if the buffer is a variable that the module only declares.
 	Global *module.Global

@@ -187,7 +187,8 @@ func (in *input) addBuffer(b abi.Buffer, align int) uint64 {
 		b.Address, b.Size = (1+2*in.privates%30)*LaneBytes, LaneBytes
 		in.privates++
 	}
-	if b.Image == nil && (!b.Space.IsLocal() || !in.f.IsKernel()) {
+	// A compiler cannot know what the LDS behind a parameter holds. Each group has its own, so only a lone one gets values.
+	if b.Image == nil && (!b.Space.IsLocal() || !in.f.IsKernel() || in.Groups == [3]int{1, 1, 1} && !in.hasDynamicLDS) {
 		b.Image = in.image()
 	}
 	in.Buffers = append(in.Buffers, b)

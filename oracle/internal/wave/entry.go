@@ -30,10 +30,9 @@ func (r *run) newWave(number int, group [3]int, junk uint64) *wave {
 	if r.descriptor == nil || r.target.Has(prog.ArchitectedScratch) || r.routine != nil && !r.routine.Framed {
 		w.setScalar(flatScratch, w.scratchAddress)
 	}
-	if r.target.Has(prog.SplitCounters) {
-		w.scalars[prog.UnitTTMP+7], w.scalars[prog.UnitTTMP+9] = uint32(group[1]|group[2]<<16), uint32(group[0])
-		w.scalars[prog.UnitTTMP+8] = uint32(number << 25)
-	}
+	// gfx12 has its place in the launch here, as has any processor under +architected-sgprs. No other code reads these.
+	w.scalars[prog.UnitTTMP+7], w.scalars[prog.UnitTTMP+9] = uint32(group[1]|group[2]<<16), uint32(group[0])
+	w.scalars[prog.UnitTTMP+8] = uint32(number << 25)
 	if r.Open != nil {
 		w.openWave()
 	}

@@ -209,14 +209,16 @@ func (r *run) runGroup(n int, group [3]int) {
 	} else if r.descriptor != nil {
 		size := r.descriptor.LDSBytes + r.launch.DynamicLDS
 		for _, b := range r.launch.Buffers {
-			if b.Space == module.LDS {
+			if b.Space == module.LDS && b.Image == nil {
 				size = max(size, int(b.Address)+b.Size)
+			} else if b.Space == module.LDS {
+				size = min(size, int(b.Address))
 			}
 		}
 		r.lds.Add(&memory.Region{Buffer: memory.NewBuffer(nil, ^r.launch.Seed+uint64(n)), Name: "LDS", Size: uint64(size)})
 	}
 	for i := range r.launch.Buffers {
-		if r.launch.Buffers[i].Space == module.LDS && r.descriptor == nil && r.Open == nil {
+		if b := &r.launch.Buffers[i]; b.Space == module.LDS && b.Image != nil && r.Open == nil {
 			r.lds.Add(r.Buffers[i])
 		}
 	}
