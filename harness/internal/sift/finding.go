@@ -3,7 +3,6 @@ package sift
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/harness/internal/trigger"
@@ -95,8 +94,8 @@ func (g *sifting) newBug(e *example) (*bug, error) {
 	}
 	d := facts.Describe(experiments)
 	identity := []string{"back end", verdict.String(), record.PassName(e.pass), reason}
-	// Any other reason says more than the instructions that happen to be left.
-	if reason == wrongValue || verdict == result.Crash && !strings.Contains(e.outcome.Message, reason) {
+	// Any other reason, and the pass of a crash, say more than the instructions that happen to be left.
+	if reason == wrongValue {
 		identity = append(identity, d.Key)
 	}
 	b.ID, b.Title = g.options.Records.Apart(result.IDOf(identity...)), title(d, verdict, reason, e.Build)

@@ -14,7 +14,7 @@ import (
 )
 
 // The rounds of one search: for a generated case, and for a user's.
-const campaignRounds, checkRounds = 60, 600
+const campaignRounds, checkRounds = 100, 1000
 
 // An example is a reduced program that has failed by itself, and its guilty pass. Its text is a whole file.
 type example struct {
@@ -50,6 +50,9 @@ func (g *sifting) reduce(p *program, allows func(*program) bool) (*example, erro
 
 // alone runs a program by itself, and if it can without what the user has fixed, since a file does not hold that.
 func (g *sifting) alone(p *program) (*program, error) {
+	if !g.options.Each && p.Meaning == "" { // A generated case that does not fail alone gives no step that does.
+		return p, nil
+	}
 	launches := []trial.Launch{{}}
 	if l := p.Launch; l.GroupSize != [3]int{} || l.Groups != [3]int{} || len(l.Names()) > 0 {
 		launches = append(launches, l)
@@ -82,8 +85,9 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 				programs[c], wave = p, append(wave, p)
 			}
 		}
-		err := g.runWave(wave, start)
+		skipped, err := g.runWave(wave, start)
 		for c, p := range programs {
+			c.Skipped = slices.Contains(skipped, p)
 			c.Fails, c.Code = p.failsLike(start) && allows(p), strings.Join(p.outcome.Mnemonics, " ")
 		}
 		return err
@@ -108,20 +112,29 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 			return g.blame(p, p.suspectAmong(g.known))
 		}
 	}
+	if !g.options.Each {
+		return nil, nil
+	}
 	return g.blame(start, "")
 }
 
-// runWave runs the candidates of one round. Each that hangs takes a whole timeout, so for a hang it stops at the first.
-func (g *sifting) runWave(wave []*program, start *program) error {
-	if start.outcome.Verdict != result.Timeout {
-		return g.run(wave...)
+// runWave runs the candidates of one round, and returns those that it has skipped. Each that stops the tool costs a process,
+// or a whole timeout, so such a search ends at the first.
+func (g *sifting) runWave(wave []*program, start *program) (skipped []*program, err error) {
+	if start.outcome.Verdict == result.Miscompile || !start.outcome.Verdict.Fails(false) {
+		return nil, g.run(wave...)
 	}
-	for _, p := range wave {
-		if err := g.run(p); err != nil || p.failsLike(start) {
-			return err
+	for size := 1; len(wave) > 0; size *= 3 {
+		if start.outcome.Verdict == result.Timeout {
+			size = 1
+		}
+		some := wave[:min(size, len(wave))]
+		wave = wave[len(some):]
+		if err = g.run(some...); err != nil || slices.ContainsFunc(some, start.failsLike) {
+			break
 		}
 	}
-	return nil
+	return wave, err
 }
 
 // madeUpName matches a number, and a letter with one.

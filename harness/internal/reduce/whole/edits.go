@@ -62,7 +62,7 @@ func (s *search) edits() iter.Seq[edit] {
 			places = append(places, place{m, f, in})
 		}
 	}
-	places = spread(places)
+	places, parameters := spread(places), s.fewerParameters(m)
 	return func(yield func(edit) bool) {
 		all := func(edits []edit) bool { return !slices.ContainsFunc(edits, func(e edit) bool { return !yield(e) }) }
 		each := func(kinds ...func(place) []edit) bool {
@@ -70,9 +70,9 @@ func (s *search) edits() iter.Seq[edit] {
 				return slices.ContainsFunc(places, func(p place) bool { return !all(kind(p)) })
 			})
 		}
-		_ = all(bare(m)) && all(fewerEffects(m)) && each(s.returnValue, foldBranch, dropEffect, inline, toParameter, toOperand) &&
-			all(fewerLanes(m)) && all(s.fewerParameters(m)) && each(joinBlocks, observeOperand, toEarlierValue, toConstant, s.plainUser, plainOp, plainOperands) &&
-			all(fewerOptions(m))
+		_ = all(bare(m)) && all(parameters[:1]) && all(fewerEffects(m)) && each(s.returnValue, foldBranch, dropEffect, inline, toParameter, toOperand) &&
+			all(fewerLanes(m)) && each(joinBlocks, observeOperand, toEarlierValue, toConstant, s.plainUser, plainOp, plainOperands) &&
+			all(fewerOptions(m)) && (!s.needsParameters || all(parameters[1:]))
 	}
 }
 

@@ -88,7 +88,7 @@ func bearsOnCode(option string) bool {
 	return startsWithAny(option, "volatile", "nsz", `"denormal`, `"amdgpu-ieee`, `"amdgpu-flat-work`, "!reqd_work_group_size")
 }
 
-// fewerParameters drops those of the entry that nothing uses. That moves the others to other registers, which can matter.
+// fewerParameters drops those of the entry that nothing uses: all, and then each. That moves the others, which can matter.
 func (s *search) fewerParameters(m *draft.Module) []edit {
 	f := m.Entry()
 	drop := func(only string) edit {
@@ -100,9 +100,7 @@ func (s *search) fewerParameters(m *draft.Module) []edit {
 		})
 	}
 	all := drop("")
-	if all.site.variant = len(f.Params); m.IsArithmetic() {
-		return []edit{all}
-	}
+	all.site.variant = m.Size()
 	edits := []edit{all}
 	for _, p := range f.Params {
 		edits = append(edits, drop(p.Text))

@@ -20,6 +20,8 @@ type Candidate struct {
 	// Fails is for Test to set. So is Code, which is equal for candidates that are compiled to the same instructions.
 	Fails bool
 	Code  string
+	// Skipped is set by a Test that has stopped at an earlier candidate that fails.
+	Skipped bool
 
 	edits  []edit
 	weight int
@@ -37,8 +39,9 @@ type Reducer struct {
 	Rounds int
 }
 
-// perRound is how many single edits share a run of the compiler. They take about twice as long as starting it.
-const perRound = 16
+// A round has at least fewest candidates, and more until they have so many instructions. Those take about twice as long as
+// starting the tools. A function costs as much as several instructions.
+const fewest, volume, perFunction = 6, 360, 4
 
 type search struct {
 	Reducer
@@ -47,6 +50,8 @@ type search struct {
 	pending []edit
 	spent   map[site]bool
 	refused map[string]bool // by text
+	// needsParameters is set once the unused ones could not all be dropped.
+	needsParameters bool
 }
 
 // Reduce returns the lightest program that it finds. start must fail, and have its Code set.
@@ -75,6 +80,7 @@ func (r Reducer) Reduce(start Candidate) (*Candidate, error) {
 }
 
 func (s *search) plan() (candidates []*Candidate) {
+	room := volume
 	add := func(edits ...edit) {
 		m := s.best.Module.Clone()
 		if edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return !e.applyTo(m) }); len(edits) == 0 {
@@ -85,7 +91,7 @@ func (s *search) plan() (candidates []*Candidate) {
 			return
 		}
 		if c.Text = m.Text(); !s.refused[c.Text] && !slices.ContainsFunc(candidates, func(other *Candidate) bool { return other.Text == c.Text }) {
-			candidates = append(candidates, c)
+			candidates, room = append(candidates, c), room-m.Size()-perFunction
 		}
 	}
 	for n := len(s.pending); n > 0; n /= 2 {
@@ -93,7 +99,7 @@ func (s *search) plan() (candidates []*Candidate) {
 	}
 	for e := range s.edits() {
 		// Where the bet is large, singles would be tried on a program that is about to be replaced.
-		if len(candidates) >= perRound || len(s.pending) > 2 && len(candidates) >= perRound/2 {
+		if len(candidates) >= fewest && (room <= 0 || len(s.pending) > 2 && room <= volume*2/3) {
 			break
 		}
 		if !s.spent[e.site] {
@@ -120,9 +126,12 @@ func (s *search) advance(candidates []*Candidate) error {
 			}
 		}
 		switch {
+		case c.Skipped:
+			delete(s.spent, c.edits[0].site)
 		case !passes:
 			if s.refused[c.Text] = true; len(c.edits) == 1 {
 				s.spent[c.edits[0].site] = true
+				s.needsParameters = s.needsParameters || c.edits[0].site.kind == "unused"
 			}
 		case s.best == old:
 			s.best = c

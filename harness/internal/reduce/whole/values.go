@@ -18,9 +18,19 @@ func plainOpsFor(t draft.Type) []string {
 	return plainOps[:1]
 }
 
+// smallProgram is the size up to which every edit is worth trying.
+const smallProgram = 16
+
 // returnValue makes a function of nothing but the arithmetic that leads to a value. That is the way out of a kernel.
 func (s *search) returnValue(p place) (edits []edit) {
 	if len(s.Keep) > 0 || !p.in.IsArithmetic() || !p.in.Type.IsNumeric() {
+		return nil
+	}
+	// Until it is clear that arithmetic is at fault, only the whole of it is tried.
+	usesIt := func(user *draft.Inst) bool {
+		return !user.IsArithmetic() && slices.Contains(user.Args(), p.in.Result())
+	}
+	if !p.m.IsArithmetic() && p.m.Size() > smallProgram && p.f.Find(usesIt) == nil {
 		return nil
 	}
 	edits = append(edits, p.edit("return", 0, func(m *draft.Module, f *draft.Func, in *draft.Inst) bool { return m.Isolate(f, in, false) }))
@@ -35,7 +45,7 @@ func (s *search) returnValue(p place) (edits []edit) {
 
 // plainUser returns a value through one plain operation, for a bug that needs some user but not this one.
 func (s *search) plainUser(p place) (edits []edit) {
-	if len(s.Keep) > 0 || !p.in.IsArithmetic() || !p.in.Type.IsNumeric() {
+	if len(s.Keep) > 0 || !p.m.IsArithmetic() || !p.in.IsArithmetic() || !p.in.Type.IsNumeric() {
 		return nil
 	}
 	for variant, op := range plainOpsFor(p.in.Type) {
