@@ -167,7 +167,7 @@ func nextSteps(r *result.Report, news []cause, out string) []result.Fact {
 	case out != "":
 		return append(steps, result.Fact{Label: "to file", Text: "difftest report " + shellescape.Quote(filepath.Join(out, "findings", f.FolderName()))})
 	case r.Check && f.File != "-" && strings.HasPrefix(f.Rerun, "difftest check ") && f.Release != 0:
-		return append(steps, result.Fact{Label: "to file", Text: "difftest report " + strings.TrimPrefix(f.Rerun, "difftest check ")})
+		return append(steps, result.Fact{Label: "to file", Text: "difftest report " + strings.TrimPrefix(f.Rerun, "difftest check ") + " -llvm all"})
 	case f.Rerun != "":
 		return append(steps, result.Fact{Label: "next", Text: f.Rerun + " -out found"})
 	}
