@@ -167,7 +167,11 @@ func nextSteps(r *result.Report, news []cause, out string) []result.Fact {
 	case out != "":
 		return append(steps, result.Fact{Label: "to file", Text: "difftest report " + shellescape.Quote(filepath.Join(out, "findings", f.FolderName()))})
 	case r.Check && f.File != "-" && strings.HasPrefix(f.Rerun, "difftest check ") && f.Release != 0:
-		return append(steps, result.Fact{Label: "to file", Text: "difftest report " + strings.TrimPrefix(f.Rerun, "difftest check ") + " -llvm all"})
+		command := "difftest report " + strings.TrimPrefix(f.Rerun, "difftest check ")
+		if slices.Equal(f.SubjectArgs, []string{"-llvm", strconv.Itoa(f.Release)}) { // so there are releases on PATH to compare
+			command = strings.TrimSuffix(command, strconv.Itoa(f.Release)) + "all"
+		}
+		return append(steps, result.Fact{Label: "to file", Text: command})
 	case f.Rerun != "":
 		return append(steps, result.Fact{Label: "next", Text: f.Rerun + " -out found"})
 	}
