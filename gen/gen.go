@@ -19,7 +19,7 @@ type Options struct {
 	Release int
 	// Only lists languages, families, opcodes and intrinsics; empty is everything.
 	Only []string
-	// CPUs limits the processors; 0 is all that the release has.
+	// CPUs limits the processors; 0 is those of prog.CampaignCPUs that the release has.
 	CPUs prog.CPU
 	// Passes limits the passes; empty is all that the families aim at.
 	Passes []string
@@ -60,7 +60,7 @@ func (g *Generator) Case(index uint64, arena *prog.Arena) *prog.Func {
 		// Steps of the golden ratio give each family its exact share, even of a short campaign.
 		const golden = 0x9e3779b97f4a7c15
 		g.random.Restart(^g.seed, run)
-		g.run, g.plan = run+1, g.selection.plan(g.maker.Dice, (run+g.seed*(golden>>17))*golden)
+		g.run, g.plan = run+1, g.selection.plan(g.maker.Dice, (run+g.seed*(golden>>17))*golden, g.seed+run/turnLength)
 	}
 	g.random.Restart(g.seed, index)
 	return g.maker.make(&g.plan, arena)
@@ -71,7 +71,7 @@ func (g *Generator) Case(index uint64, arena *prog.Arena) *prog.Func {
 func FromBytes(data []byte, release int) *prog.Func {
 	m := newMaker(choice.NewBytes(data))
 	everything := everythingIn[min(max(release, prog.OldestRelease), prog.NewestRelease)]()
-	p := everything.plan(m.Dice, uint64(m.Below(256))<<56)
+	p := everything.plan(m.Dice, uint64(m.Below(256))<<56, uint64(m.Below(4)))
 	return m.make(&p, new(prog.Arena))
 }
 
@@ -89,6 +89,9 @@ func newMaker(source choice.Source) maker {
 
 func (m *maker) make(p *plan, arena *prog.Arena) *prog.Func {
 	f := m.code(p, arena)
+	if f.Features == prog.RealHalves {
+		return f
+	}
 	if f.Features = ""; f.Lang == prog.MIR && f.DefaultsToHalves() {
 		f.Features = prog.NoHalves
 	}

@@ -100,7 +100,7 @@ func TestRunsShareTheirSettingAndPassAcrossReleases(t *testing.T) {
 		if setting != first {
 			t.Fatalf("case %d has %+v, but its run began with %+v", i, setting, first)
 		}
-		if old := oldest.Case(i, &arena); old.Pass != setting.Pass || old.Target != setting.Target && setting.Target.CPU != prog.GFX1100 {
+		if old := oldest.Case(i, &arena); old.Pass != setting.Pass || old.Target != setting.Target && setting.Target.CPU.Since() == prog.OldestRelease {
 			t.Fatalf("case %d has %+v in one release and %+v in another", i, old.Setting, setting)
 		}
 	}
@@ -116,7 +116,7 @@ func TestEveryRowFamilyAndTargetIsReached(t *testing.T) {
 		}
 	})
 	for op := range prog.Ops() {
-		if !seen[op.Op] && isGenerated(op) {
+		if !seen[op.Op] && isGenerated(op) && !isRareCompare(op) {
 			t.Errorf("%s never appears", op.Name)
 		}
 	}
@@ -125,7 +125,7 @@ func TestEveryRowFamilyAndTargetIsReached(t *testing.T) {
 			t.Errorf("family %s appears: %t", name, families[name])
 		}
 	}
-	if len(targets) != 7 {
+	if len(targets) != 17 {
 		t.Errorf("targets: %v", targets)
 	}
 }
@@ -133,7 +133,12 @@ func TestEveryRowFamilyAndTargetIsReached(t *testing.T) {
 // isGenerated leaves out the other ways to end a function, and rows that the newest release dropped.
 func isGenerated(op *prog.Info) bool {
 	otherEnd := op.Unit == prog.Pseudo && op.Is(prog.Observes) && op.Name != "S_ENDPGM"
-	return !otherEnd && op.Name != "unreachable" && op.Name != "insertvalue" && op.In(prog.NewestRelease, prog.FoldCPUs)
+	return !otherEnd && op.Name != "unreachable" && op.Name != "insertvalue" && op.In(prog.NewestRelease, prog.AllCPUs)
+}
+
+// isRareCompare holds of hundreds of rows that differ from a commoner one only in their condition.
+func isRareCompare(op *prog.Info) bool {
+	return op.IsCompare() && op.Is(prog.WritesExec) && op.Sources[0].Bits != 32 && op.Pred != prog.Less
 }
 
 func TestCasesAreSmallAndHaveLittleDeadCode(t *testing.T) {

@@ -26,7 +26,7 @@ func sample(t *testing.T, options gen.Options, n int) (funcs []*prog.Func) {
 
 func mustAccept(t *testing.T, funcs []*prog.Func, release int, tool string, args ...string) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), tool, append(args, "-mtriple=amdgcn--", "-o", "-")...)
+	cmd := exec.CommandContext(t.Context(), tool, args...)
 	var complaints bytes.Buffer
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(syntax.Print(funcs, release)), &complaints
 	if err := cmd.Run(); err != nil || complaints.Len() > 0 {
@@ -38,18 +38,18 @@ func TestLLVMAcceptsTheCases(t *testing.T) {
 	for _, release := range testenv.Releases(t) {
 		opt, llc := testenv.LLVM(t, release)
 		options := gen.Options{Seed: uint64(release), Release: release, Only: []string{"ir"}}
-		mustAccept(t, sample(t, options, 800), release, opt, "-S", "-passes=verify")
+		mustAccept(t, sample(t, options, 800), release, opt, "-mtriple=amdgcn--", "-S", "-passes=verify")
 
 		// A process serves one target, so the releases share the processors out.
-		cpus := slices.DeleteFunc(prog.CPUs(), func(cpu prog.CPU) bool { return cpu.Since() > release })
+		cpus := slices.DeleteFunc(slices.Collect(prog.CampaignCPUs().Each()), func(cpu prog.CPU) bool { return cpu.Since() > release })
 		options.Only, options.CPUs = []string{"mir"}, cpus[release%len(cpus)]
-		byTarget := map[prog.Target][]*prog.Func{}
+		byTarget := map[prog.Setting][]*prog.Func{}
 		for _, f := range sample(t, options, 400) {
-			byTarget[f.Target] = append(byTarget[f.Target], f)
+			s := prog.Setting{Lang: prog.MIR, Target: f.Target, Features: f.Features, Pass: "none"}
+			byTarget[s] = append(byTarget[s], f)
 		}
-		for target, funcs := range byTarget {
-			wave := fmt.Sprintf("-mattr=+wavefrontsize%d,-wavefrontsize%d", target.Wave, 96-target.Wave)
-			mustAccept(t, funcs, release, llc, "-x", "mir", "-run-pass=none", "-mcpu="+target.CPU.String(), wave)
+		for s, funcs := range byTarget {
+			mustAccept(t, funcs, release, llc, append(syntax.RunArgs(s, release), "-x", "mir")...)
 		}
 	}
 }

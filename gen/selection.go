@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -88,6 +89,8 @@ func (s *selection) generated(options Options, w *wishes) (found []weightedOptio
 			for _, pass := range passes {
 				if present != 0 {
 					o := &option{family: f, pass: pass, focus: focus, cpus: cpus, present: present}
+					o.takesTurns = f.mir != nil && options.CPUs == 0 && focus.Op == 0
+					o.firstTurn = uint64(slices.IndexFunc(families, func(f family) bool { return f.pass == pass }) + 1)
 					found = append(found, weightedOption{o, f.weight})
 				}
 			}
@@ -100,22 +103,24 @@ func (s *selection) processors(f *family, focus rows.Focus, allowed prog.CPU) (c
 	has := func(release int, cpu prog.CPU) bool {
 		return focus.Op == 0 || f.ir != nil && irgen.Has(focus, release, cpu) || f.mir != nil && f.mir.Has(focus, release, cpu)
 	}
-	for i, cpu := range prog.CPUs() {
-		if f.cpus[i] == 0 || cmp.Or(allowed, prog.FoldCPUs)&cpu == 0 {
-			continue
-		}
-		if s.release >= cpu.Since() && has(s.release, cpu) {
-			present |= cpu
-		}
-		if present&cpu != 0 || has(prog.NewestRelease, cpu) {
-			cpus.Add(cpu, f.cpus[i])
+	const share = 120 // the processors of a generation part its weight among them, and gfx900 counts thrice
+	for i, generation := range prog.Generations() {
+		generation &= cmp.Or(allowed, campaignCPUs)
+		parts := bits.OnesCount64(uint64(generation)) + 2*int(generation&prog.GFX900)
+		for cpu := range generation.Each() {
+			if f.cpus[i] != 0 && s.release >= cpu.Since() && has(s.release, cpu) {
+				present |= cpu
+			}
+			if present&cpu != 0 || has(prog.NewestRelease, cpu) {
+				cpus.Add(cpu, f.cpus[i]*share*(1+2*int(cpu&prog.GFX900))/parts)
+			}
 		}
 	}
 	return cpus, present
 }
 
 func (s *selection) allowsCPU(cpu, allowed prog.CPU) bool {
-	return cmp.Or(allowed, prog.FoldCPUs)&cpu != 0 && s.release >= cpu.Since()
+	return cmp.Or(allowed, prog.AllCPUs)&cpu != 0 && s.release >= cpu.Since()
 }
 
 // passesFor returns those of the wanted passes that cases aimed at own are run with.
@@ -146,7 +151,7 @@ func languageOf(pass string) prog.Lang {
 }
 
 func (s *selection) whyEmpty(options Options, w *wishes) error {
-	if !slices.ContainsFunc(prog.CPUs(), func(cpu prog.CPU) bool { return s.allowsCPU(cpu, options.CPUs) }) {
+	if !slices.ContainsFunc(slices.Collect(prog.AllCPUs.Each()), func(cpu prog.CPU) bool { return s.allowsCPU(cpu, options.CPUs) }) {
 		return fmt.Errorf("no case to generate: LLVM %d has none of the chosen processors", s.release)
 	}
 	if w.families[corpusFamily] && len(options.Corpus) == 0 {

@@ -152,7 +152,7 @@ func (c *Campaign) probe(ctx context.Context, build *subject.Build, cases mix) e
 
 func (c *Campaign) generator(release int) (*gen.Generator, error) {
 	only, _ := gen.SplitOnly(c.Only)
-	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: only, CPUs: c.CPUs & prog.FoldCPUs, Passes: c.Passes, Corpus: c.Corpus})
+	return gen.New(gen.Options{Seed: c.Seed, Release: release, Only: only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})
 }
 
 // generating turns a panic in do into an error.

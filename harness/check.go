@@ -292,8 +292,8 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 		return nil, err
 	}
 	whole := c.readMachinePair(sides[0], sides[1])
-	if whole == nil && (c.CPUs&^prog.FoldCPUs != 0 || c.Features != "") {
-		return nil, fmt.Errorf("two files of IR are compared fold by fold, with no -mattr, and on %s", strings.Join(prog.FoldCPUs.Names(), ", "))
+	if whole == nil && c.Features != "" {
+		return nil, errors.New("two files of IR are compared fold by fold, with no -mattr")
 	}
 	items, outputs, warnings, err := c.pair(sides[0], sides[1], whole)
 	if err != nil && whole == nil {

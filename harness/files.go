@@ -112,7 +112,8 @@ func newItem(file string, entry syntax.Entry, release int) item {
 
 // afterAllocation holds machine passes that take it for granted that no register is virtual.
 var afterAllocation = strings.Fields(`machine-cp machinelicm machine-latecleanup postra-machine-sink postrapseudos prologepilog post-RA-sched postmisched
-	post-RA-hazard-rec si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses gcn-create-vopd amdgpu-insert-delay-alu`)
+	post-RA-hazard-rec si-post-ra-bundler si-insert-waitcnts si-insert-hard-clauses gcn-create-vopd amdgpu-insert-delay-alu
+	si-optimize-exec-masking si-pre-emit-peephole`)
 
 const tooEarly = " runs after register allocation, and the function has virtual registers"
 
@@ -170,13 +171,7 @@ func (c *Config) ways(file *syntax.File, base syntax.Options) []syntax.Options {
 	if len(ways) == 0 {
 		ways = append(ways, base)
 	}
-	var cpus []prog.CPU
-	for _, cpu := range prog.CPUs() {
-		if c.CPUs&cpu != 0 {
-			cpus = append(cpus, cpu)
-		}
-	}
-	ways = vary(ways, cpus, func(o *syntax.Options, cpu prog.CPU) {
+	ways = vary(ways, slices.Collect(c.CPUs.Each()), func(o *syntax.Options, cpu prog.CPU) {
 		if o.Target.CPU != cpu {
 			o.Target = prog.Target{CPU: cpu}
 		}

@@ -94,7 +94,7 @@ func (p *plan) addMachineFile(m *machineFile, file decodedFile, folds bool) {
 
 // foldsCanFollow reports whether single folds are judged as the run asks.
 func (c *Check) foldsCanFollow(run syntax.MachineRun) bool {
-	_, modelled := prog.FoldCPUs.Named(run.CPU)
+	_, modelled := prog.AllCPUs.Named(run.CPU)
 	return modelled && len(run.Stages)+len(run.Flags) == 0 && c.Features == ""
 }
 

@@ -2,14 +2,11 @@ package harness
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/internal/llvm"
-	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -27,7 +24,7 @@ func (c *Campaign) WantsOnlyKernels() bool {
 	if len(folds) > 0 {
 		return false
 	}
-	return len(kernels) > 0 || len(c.Codegen) > 0 || len(c.Modules) > 0 && len(c.Corpus) == 0 || c.CPUs != 0 && c.CPUs&prog.FoldCPUs == 0
+	return len(kernels) > 0 || len(c.Codegen) > 0 || len(c.Modules) > 0 && len(c.Corpus) == 0
 }
 
 // MayHaveKernels reports whether the options allow cases for the back end beside single folds.
@@ -50,9 +47,6 @@ func (c *Campaign) mix() (mix, error) {
 	switch only, asked := c.WantsOnlyKernels(), len(named) > 0 || len(c.Codegen) > 0; {
 	case only && len(c.Passes) == 0 && c.compiles():
 		return mix{kernels: all}, nil
-	case !asked && !byDefault && c.CPUs&^prog.FoldCPUs != 0:
-		return mix{}, fmt.Errorf("-mcpu %s: single folds are modelled on %s; the others take -only backend and an llc",
-			strings.Join(c.CPUs.Names(), ","), strings.Join(prog.FoldCPUs.Names(), ", "))
 	case (only || asked) && !c.compiles():
 		return mix{}, errors.New("cases for the back end need an llc, such as that of -llvm 22")
 	case only:

@@ -50,9 +50,8 @@ func (c *Check) plan() (p plan, err error) {
 		if m := c.readMachine(file.Name, source); m != nil {
 			p.addMachineFile(m, file, slices.ContainsFunc(m.runs, c.foldsCanFollow))
 		} else if folds {
-			if c.CPUs&^prog.FoldCPUs != 0 || c.Features != "" {
-				return p, fmt.Errorf("%s is judged fold by fold, which takes no -mattr, and only the processors %s; -codegen judges IR on the others",
-					file.Name, strings.Join(prog.FoldCPUs.Names(), ", "))
+			if c.Features != "" {
+				return p, fmt.Errorf("%s is judged fold by fold, which takes no -mattr; -codegen does", file.Name)
 			}
 			p.folds = append(p.folds, file)
 			if dropped := slices.Compact(slices.Sorted(slices.Values(source.Dropped))); len(dropped) > 0 {

@@ -113,6 +113,8 @@ func (j *Judge) describe(p *pair) string {
 	switch {
 	case in.Op.String() == "ret":
 		return "return value"
+	case p.want.Operand < 0 && in.Ends():
+		return "memory at " + in.Op.String()
 	case p.want.Operand < 0:
 		return "active lanes of " + in.Op.String()
 	case in.Info().Does(prog.ReachesScratch) && p.want.Operand == len(in.Args)-4:

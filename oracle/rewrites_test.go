@@ -22,7 +22,7 @@ type rewrite struct {
 func rewrites(t *testing.T) []rewrite {
 	t.Helper()
 	var all []rewrite
-	for _, name := range []string{"ir", "ir_licences", "mir", "mir_licences"} {
+	for _, name := range []string{"ir", "ir_licences", "mir", "mir_licences", "mir_later"} {
 		lang := prog.IR
 		if strings.HasPrefix(name, "mir") {
 			lang = prog.MIR

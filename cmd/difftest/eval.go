@@ -66,9 +66,6 @@ func (a *app) eval(ctx context.Context, cmd *cli.Command) error {
 			return fmt.Errorf("-%s goes with -codegen", name)
 		}
 	}
-	if _, err := parseCPUs(config.CPUs.Names(), prog.FoldCPUs); err != nil {
-		return fmt.Errorf("%w, unless -codegen is given", err)
-	}
 	file, err := a.parseFile(cmd.Args().First(), config)
 	if err != nil {
 		return err

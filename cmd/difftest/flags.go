@@ -73,7 +73,7 @@ func toolFlags() []cli.Flag {
 func targetFlags() []cli.Flag { return []cli.Flag{cpuFlag(), passFlag(), dialectFlag()} }
 
 func cpuFlag() cli.Flag {
-	return listFlag("mcpu", "the processors, a `LIST` of "+strings.Join(prog.FoldCPUs.Names(), ", ")+"; whole programs take every gfx9 to gfx12")
+	return listFlag("mcpu", "the processors, a `LIST` of any from gfx900 to gfx1201; a campaign of single folds takes "+strings.Join(prog.CampaignCPUs().Names(), ", "))
 }
 
 func passFlag() cli.Flag {
@@ -123,7 +123,7 @@ func (a *app) config(ctx context.Context, cmd *cli.Command) (harness.Config, err
 		c.Dialect = prog.NewestRelease
 	}
 	var err error
-	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu"), processorsOf(cmd)); err != nil {
+	if c.CPUs, err = parseCPUs(commaList(cmd, "mcpu")); err != nil {
 		return c, err
 	}
 	if c.Records, err = a.records(cmd, c.Reduce); err != nil {
@@ -174,20 +174,12 @@ func commaList(cmd *cli.Command, name string) []string {
 	return words
 }
 
-// processorsOf returns the processors that a command takes: all, if it can judge whole programs.
-func processorsOf(cmd *cli.Command) prog.CPU {
-	if slices.ContainsFunc(cmd.Flags, func(f cli.Flag) bool { return f.Names()[0] == "codegen" }) {
-		return prog.AllCPUs
-	}
-	return prog.FoldCPUs
-}
-
-func parseCPUs(names []string, among prog.CPU) (prog.CPU, error) {
+func parseCPUs(names []string) (prog.CPU, error) {
 	var set prog.CPU
 	for _, name := range names {
-		cpu, known := among.Named(name)
+		cpu, known := prog.AllCPUs.Named(name)
 		if !known {
-			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(among.Names(), ", "))
+			return 0, fmt.Errorf("-mcpu %s: the modelled processors are %s", name, strings.Join(prog.AllCPUs.Names(), ", "))
 		}
 		set |= cpu
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -60,9 +59,6 @@ func (a *app) gen(ctx context.Context, cmd *cli.Command) error {
 			_, err = a.stdout.Write(text)
 		}
 		return err
-	}
-	if c.CPUs&^prog.FoldCPUs != 0 {
-		return fmt.Errorf("-mcpu: single folds are modelled on %s; the others take -only backend", strings.Join(prog.FoldCPUs.Names(), ", "))
 	}
 	only, _ := gen.SplitOnly(c.Only)
 	g, err := gen.New(gen.Options{Seed: c.Seed, Release: release, Only: only, CPUs: c.CPUs, Passes: c.Passes, Corpus: c.Corpus})

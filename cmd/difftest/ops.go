@@ -67,7 +67,7 @@ func opRow(info *prog.Info) []string {
 	cpus := "all"
 	if info.CPUs == 0 {
 		cpus = "whole programs only"
-	} else if info.CPUs != prog.FoldCPUs {
+	} else if info.CPUs != prog.AllCPUs {
 		cpus = strings.Join(info.CPUs.Names(), " ")
 	}
 	releases := fmt.Sprintf("%d-%d", info.Since, prog.NewestRelease)

@@ -41,7 +41,7 @@ func (d *draft) ret(result ...prog.Operand) *prog.Func {
 // newMIR starts a function for some processor, wave size and release that have the form.
 func (su *suite) newMIR(f form) *draft {
 	var settings []prog.Setting
-	for _, cpu := range prog.CPUs() {
+	for cpu := range prog.CampaignCPUs().Each() {
 		for _, release := range []int{prog.OldestRelease, wholeLiteralsSince - 1, wholeLiteralsSince, prog.NewestRelease} {
 			if f.info.HasEnc(f.enc, release, cpu) {
 				settings = append(settings, prog.Setting{Target: prog.DefaultTarget(cpu), Release: release})

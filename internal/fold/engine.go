@@ -4,7 +4,11 @@
 // It shares no arithmetic with the oracle, so that each checks the other.
 package fold
 
-import "github.com/difftest/difftest/internal/prog"
+import (
+	"slices"
+
+	"github.com/difftest/difftest/internal/prog"
+)
 
 // Engine applies the rules. It is not safe for concurrent use.
 type Engine struct {
@@ -52,6 +56,9 @@ func (e *Engine) Fired() []int { return e.fired }
 // Fold rewrites a valid function in place, and reports whether it changed.
 // The function shares no memory with the engine afterwards.
 func (e *Engine) Fold(f *prog.Func) bool {
+	if f.Lang == prog.MIR && !follows(f) {
+		return false
+	}
 	s := &e.site
 	s.begin(f)
 	changed := false
@@ -73,6 +80,17 @@ func (e *Engine) Fold(f *prog.Func) bool {
 		f.Keep(s.kept)
 	}
 	return changed
+}
+
+// follows reports whether the engine can follow the values of a MIR function: it knows nothing of DPP, halves and branches.
+func follows(f *prog.Func) bool {
+	for i := range f.Insts {
+		in := &f.Insts[i]
+		if in.DPP.On || in.IsBranch() || f.IsHalf(in.Defs[0]) || slices.ContainsFunc(in.Args, f.IsHalf) {
+			return false
+		}
+	}
+	return true
 }
 
 // applyFirst applies the first of the rules that fits the site.

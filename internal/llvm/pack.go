@@ -32,7 +32,7 @@ func pack(cases []*prog.Func, members group) (groups []group, unpackable group) 
 	open := map[prog.Setting][]int{}
 	for _, i := range members {
 		f := cases[i]
-		if f.Lang == prog.IR && !packableIR(f) {
+		if f.Lang == prog.IR && !packableIR(f) || f.Lang == prog.MIR && neighbour.NeedsOwnFunction(f) {
 			unpackable = append(unpackable, i)
 			continue
 		}

@@ -26,6 +26,8 @@ type Flow struct {
 	virtual  []int32      // the last definition of each value, plus one
 	physical [Units]int32 // the same for each unit
 	hash     uint64
+	// stored and branch are the last store, and the branch that may skip the instruction in hand, plus one.
+	stored, branch int32
 }
 
 // Feeds returns the instructions whose results instruction i reads.
@@ -34,7 +36,7 @@ func (fl *Flow) Feeds(i int) []int32 { return fl.feeds[fl.feedsEnd[i]:fl.feedsEn
 // Analyze computes the flow of f.
 func (fl *Flow) Analyze(f *Func) {
 	n := len(f.Insts)
-	fl.f, fl.Observed, fl.LanesVary = f, 0, false
+	fl.f, fl.Observed, fl.LanesVary, fl.stored, fl.branch = f, 0, false, 0, 0
 	fl.Live, fl.Shape, fl.Hash = zeroed(fl.Live, n), zeroed(fl.Shape, n), zeroed(fl.Hash, n)
 	fl.virtual = zeroed(fl.virtual, len(f.Values))
 	fl.feeds, fl.feedsEnd = fl.feeds[:0], append(fl.feedsEnd[:0], 0)
@@ -66,6 +68,8 @@ func (f *Func) ReadsExec(in *Inst) bool {
 	switch info := in.Info(); info.Unit {
 	case SALU:
 		return info.Is(WritesExec)
+	case Memory:
+		return info.Space != ConstantSpace
 	case Pseudo:
 		return f.IsVector(in.Defs[0]) || info.Is(Observes) && (slices.ContainsFunc(in.Args, f.IsVector) || in.Returns())
 	}
@@ -88,16 +92,36 @@ func (fl *Flow) visit(i int) {
 	}
 	for j := range info.Results {
 		d := &in.Defs[j]
-		if info.Is(ReadsDst) || d.Sub.Count != 0 || fl.LanesVary && fl.f.IsVector(*d) {
+		if info.Is(ReadsDst) || d.Sub != (SubReg{}) || fl.LanesVary && fl.f.IsVector(*d) || fl.branch != 0 {
 			fl.read(d)
 		}
 	}
+	if fl.stored != 0 && (info.Space != 0 || in.Ends()) {
+		fl.feedFrom(fl.stored - 1)
+	}
+	fl.followBranches(in, i)
 	fl.Hash[i] = fl.hash
 	fl.feedsEnd = append(fl.feedsEnd, int32(len(fl.feeds)))
 	if info.Is(Observes) {
 		fl.Live[i], fl.Observed = true, mix(fl.Observed, fl.hash)
 	}
 	fl.define(in, int32(i+1))
+}
+
+// followBranches makes an instruction that may be skipped depend on the branch, and on the SCC that it may leave alone.
+func (fl *Flow) followBranches(in *Inst, i int) {
+	if fl.branch != 0 {
+		if fl.feedFrom(fl.branch - 1); in.Info().Is(WritesSCC) {
+			fl.readUnits(SCC())
+		}
+	}
+	switch info := in.Info(); {
+	case info.Unit != Pseudo:
+	case info.Meaning == MeansBranch:
+		fl.Live[i], fl.branch = true, int32(i+1)
+	case info.Meaning == MeansLabel:
+		fl.Live[i], fl.branch = true, 0
+	}
 }
 
 func (fl *Flow) define(in *Inst, mark int32) {
@@ -114,6 +138,9 @@ func (fl *Flow) define(in *Inst, mark int32) {
 	}
 	if info.Is(WritesExec) {
 		fl.defineUnits(fl.f.Target.Exec(), mark)
+	}
+	if info.Space != 0 && len(info.Results) == 0 {
+		fl.stored = mark
 	}
 }
 
@@ -166,6 +193,11 @@ func (f *Func) shape(in *Inst) uint64 {
 	if !in.Info().Is(Observes) { // a store's alignment is no result
 		h = mix(h, uint64(in.Index))
 	}
+	if dpp := in.DPP; dpp.On {
+		if h = mix(h, uint64(dpp.Control)|uint64(dpp.RowMask)<<16|uint64(dpp.BankMask)<<24); dpp.ZeroIfNone {
+			h = mix(h, 1)
+		}
+	}
 	for i := range len(in.Text) {
 		h = mix(h, uint64(in.Text[i]))
 	}
@@ -197,7 +229,8 @@ func (v *Value) shape(h uint64) uint64 {
 
 func (f *Func) operandShape(h uint64, o *Operand) uint64 {
 	h = mix(h, uint64(o.Kind)|uint64(o.Marks&MarkUndef)<<4|uint64(o.Mods)<<8|uint64(o.Sel)<<16|
-		uint64(o.Sub.First)<<20|uint64(o.Sub.Count)<<26|uint64(o.Place.First)<<32|uint64(o.Type.Elem)<<40|uint64(o.Type.Lanes)<<48)
+		uint64(o.Sub.First)<<20|uint64(o.Sub.Count)<<26|uint64(o.Place.First)<<32|uint64(o.Type.Elem)<<40|uint64(o.Type.Lanes)<<48|
+		uint64(o.Sub.Half)<<56|uint64(o.Place.Half)<<58)
 	switch o.Kind {
 	case Imm:
 		return mix(h, o.Imm)

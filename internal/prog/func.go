@@ -23,11 +23,16 @@ func (l Lang) String() string { return [...]string{"ir", "mir"}[l] }
 
 // The passes that generated cases aim at. A file may name any other.
 const (
-	InstCombine  = "instcombine"
-	FoldOperands = "si-fold-operands"
-	Shrink       = "si-shrink-instructions"
-	Peephole     = "peephole-opt"
-	PeepholeSDWA = "si-peephole-sdwa"
+	InstCombine     = "instcombine"
+	FoldOperands    = "si-fold-operands"
+	Shrink          = "si-shrink-instructions"
+	Peephole        = "peephole-opt"
+	PeepholeSDWA    = "si-peephole-sdwa"
+	MachineCSE      = "machine-cse"
+	DPPCombine      = "gcn-dpp-combine"
+	LoadStoreOpt    = "si-load-store-opt"
+	ExecMasking     = "si-optimize-exec-masking"
+	PreEmitPeephole = "si-pre-emit-peephole"
 )
 
 // Setting is what a function holds besides its code. Only cases with equal
@@ -52,13 +57,13 @@ type Setting struct {
 	StackPtr    Reg  // MIR: the stack pointer, if declared
 }
 
-// NoHalves is the feature under which 16-bit values take whole registers, as they do in all opcodes of single folds.
+// NoHalves is the feature under which 16-bit values take whole registers.
 const NoHalves = "-real-true16"
 
 // DefaultsToHalves reports whether llc gives 16-bit values halves of registers, unless it is told NoHalves.
 func (s *Setting) DefaultsToHalves() bool { return s.Target.Has(True16) && s.Release >= 21 }
 
-// Func is one straight-line function.
+// Func is one straight-line function. In MIR on physical registers, a branch may skip a part of the line.
 type Func struct {
 	Setting
 	Name   string
@@ -98,6 +103,7 @@ type StackObject struct{ Size, Align uint32 }
 
 // NewValue adds v to the function and returns an operand that names it.
 func (f *Func) NewValue(v Value) Operand {
+	v.Class = v.Class.On(f.Target)
 	f.Values = append(f.Values, v)
 	return Operand{Kind: Virtual, Type: v.Type, ID: int32(len(f.Values) - 1)}
 }
@@ -126,7 +132,12 @@ func (f *Func) Dwords(o Operand) int {
 	return f.Values[o.ID].Class.Dwords()
 }
 
-// IsVector reports whether a MIR operand is a VGPR.
+// MayBeAGPR reports whether a MIR operand is an AGPR, or may be given one.
+func (f *Func) MayBeAGPR(o Operand) bool {
+	return o.Kind == Physical && o.Reg.First >= UnitAGPR || o.Kind == Virtual && f.Values[o.ID].Class.HasAGPRs()
+}
+
+// IsVector reports whether a MIR operand is a VGPR or an AGPR.
 func (f *Func) IsVector(o Operand) bool {
 	return o.Kind == Physical && o.Reg.IsVector() || o.Kind == Virtual && f.Values[o.ID].Class.IsVector()
 }

@@ -21,6 +21,7 @@ type Inst struct {
 	Omod      Omod
 	DstSel    Sel    // SDWA; with Enc == E64, Word1 is op_sel's "write the high half"
 	DstUnused Unused // SDWA; Preserve takes the old value from one more entry of Args
+	DPP       DPP    // may take one more entry too: see HasOld
 
 	Pred  Pred   // icmp and fcmp
 	Index uint32 // the field of extractvalue and insertvalue; a store's alignment

@@ -240,7 +240,7 @@ func amdgcnRows() []Info {
 	return []Info{
 		// An export takes target, enable mask, the sources, done and vm.
 		amdgcn("exp", "ir.export", "= i32:k, i32:k, T, T, T, T, i1:k, i1:k", over("f32 i32"), Observes),
-		amdgcn("exp.compr", "ir.export", "= i32:k, i32:k, T, T, i1:k, i1:k", over("vec f16 i16"), Observes, GFX900|GFX10),
+		amdgcn("exp.compr", "ir.export", "= i32:k, i32:k, T, T, i1:k, i1:k", over("vec f16 i16"), Observes, anyGFX9|anyGFX10),
 
 		amdgcn("ubfe", "ubfe", "T = T, i32, i32", words, Hardware),
 		amdgcn("sbfe", "bfe", "T = T, i32, i32", words, Hardware),
@@ -264,7 +264,7 @@ func amdgcnRows() []Info {
 		amdgcn("class", "class", "i1 = T, i32", floats, Hardware),
 		amdgcn("fmed3", "fmed3", ternary, narrow, PassesDenormals, Disputed),
 		amdgcn("fmul.legacy", "fmul_legacy", "f32 = f32, f32", Commutes, Hardware),
-		amdgcn("fma.legacy", "fma_legacy", f32x3, FlushesAlways, GFX1030|GFX1100, since(12), Disputed),
+		amdgcn("fma.legacy", "fma_legacy", f32x3, FlushesAlways, hasFmaLegacy, since(12), Disputed),
 		amdgcn("fract", "fract", unary, floats, Hardware),
 		amdgcn("frexp.mant", "frexp_mant", unary, floats, Hardware),
 		amdgcn("frexp.exp", "frexp_exp", "U = T", over("float; i16 i32"), suffix("UT", 0), Hardware),
@@ -303,7 +303,7 @@ func waveRows() []Info {
 		amdgcn("readfirstlane", "readfirstlane", unary, lanes, typed, CrossLane),
 		amdgcn("readlane", "readlane", "T = T, i32:s", lanes, typed, CrossLane),
 		amdgcn("writelane", "writelane", "T = T:s, i32:s, T", lanes, typed, CrossLane),
-		amdgcn("permlane64", "permlane64", unary, lanes, typed, CrossLane, GFX1100, since(15)),
+		amdgcn("permlane64", "permlane64", unary, lanes, typed, CrossLane, gfx11On, since(15)),
 		amdgcn("ds.bpermute", "bpermute", "i32 = i32, i32", CrossLane, Disputed),
 		amdgcn("wqm.vote", "wqm_vote", "i1 = i1", CrossLane),
 		amdgcn("mbcnt.lo", "mbcnt_lo", "u32 = u32, u32"),

@@ -36,6 +36,11 @@ const (
 	MeansWriteLane     Meaning = "writelane"
 	MeansBPermute      Meaning = "bpermute"
 
+	MeansLoadDwords  Meaning = "load_dwords"
+	MeansStoreDwords Meaning = "store_dwords"
+	MeansBranch      Meaning = "branch"
+	MeansLabel       Meaning = "label"
+
 	MeansNothing        Meaning = "nothing"
 	MeansAssume         Meaning = "assume"
 	MeansAlloca         Meaning = "alloca"

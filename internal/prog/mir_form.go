@@ -32,8 +32,32 @@ func (info *Info) Form(enc Enc, release int, cpu CPU) Form {
 	return Form{}
 }
 
+// Form returns the modifiers that the instruction can carry.
+func (in *Inst) Form(release int, cpu CPU) Form {
+	info := in.Info()
+	form := info.Form(in.Enc, release, cpu)
+	if !in.DPP.On || in.Enc != E32 {
+		return form
+	}
+	_, _, fields := info.Spell(release, cpu)
+	for i, s := range info.Sources {
+		if s.IsFloat() && s.Role != Tied || fields&SDWAFloatMods != 0 && s.Number != LaneMask {
+			form.Mods[i] = Neg | Abs
+		}
+	}
+	return form
+}
+
+// Exists reports whether the release has this form of the opcode for the processor.
+func (in *Inst) Exists(release int, cpu CPU) bool {
+	if in.DPP.On {
+		return in.Info().HasDPP(in.Enc, release, cpu)
+	}
+	return in.Info().HasEnc(in.Enc, release, cpu)
+}
+
 func (info *Info) packedForm() Form {
-	form := Form{Clamp: true}
+	form := Form{Clamp: info.Meaning != "pack_dwords"}
 	for i, s := range info.Sources {
 		switch {
 		case s.Role == Tied:
@@ -92,7 +116,7 @@ func (in *Inst) CheckModifiers(release int, cpu CPU) string {
 	if plain {
 		return ""
 	}
-	form := in.Info().Form(in.Enc, release, cpu)
+	form := in.Form(release, cpu)
 	switch {
 	case in.Has(Clamp) && !form.Clamp:
 		return "this form has no clamp"

@@ -32,6 +32,8 @@ func (f *Func) Encode(in *Inst, source int) Encoded {
 			return Encoded{Bits: uint64(int64(k) << unused >> unused)}
 		}
 		return Encoded{Bits: k << unused >> unused}
+	case slot.Packed && slot.Bits == 32:
+		return packedWideImmediate(info, o)
 	case slot.Dwords(f.Target) == 2:
 		return f.wideImmediate(info, k, slot)
 	case slot.Packed:
@@ -40,6 +42,15 @@ func (f *Func) Encode(in *Inst, source int) Encoded {
 		return f.narrowImmediate(info, o, info.Declared(source, f.Release, f.Target.CPU))
 	}
 	return Encoded{Bits: k}
+}
+
+// A constant for a pair of dwords is the low one.
+func packedWideImmediate(info *Info, o Operand) Encoded {
+	readsHigh := o.Mods&OpSel != 0 || o.Mods&OpSelHi != 0 && info.Results[0].Packed
+	if k := o.Imm & lowBits(32); readsHigh && k != 0 {
+		return Encoded{Bits: k, Doubt: "the high dword of a constant in a packed 32-bit operand"}
+	}
+	return Encoded{Bits: o.Imm & lowBits(32)}
 }
 
 // A 64-bit operand has a literal of 32 bits. Pseudo moves are split later, and keep all 64.

@@ -2,11 +2,11 @@ package prog
 
 func integerRows() []Info {
 	var (
-		e64After9  = on(GFX10Plus).lacks(E32 | SDWA)
-		opSel16    = on(GFX10).from(21).tagged("_opsel").with(ModsField | ClampField | OpSelField)
+		e64After9  = on(gfx10On).lacks(E32 | SDWA)
+		opSel16    = on(anyGFX10).from(21).tagged("_opsel").with(ModsField | ClampField | OpSelField)
 		alignOpSel = from(21).tagged("_opsel").with(ModsField | ClampField | OpSelField)
 	)
-	noCarry16 := func(name string) variant { return on(GFX10Plus).from(15).named(name).with(ModsField | OpSelField) }
+	noCarry16 := func(name string) variant { return on(gfx10On).from(15).named(name).with(ModsField | OpSelField) }
 	return []Info{
 		vop("V_MOV_B32", "mov", "b32 = b32"),
 		fixed("V_MOV_B64_PSEUDO", "mov", "b64 = b64"),
@@ -21,7 +21,7 @@ func integerRows() []Info {
 		vop("V_AND_B32", "and", "b32 = b32, b32", Commutes, Hardware),
 		vop("V_OR_B32", "or", "b32 = b32, b32", Commutes),
 		vop("V_XOR_B32", "xor", "b32 = b32, b32", Commutes),
-		vop("V_XNOR_B32", "xnor", "b32 = b32, b32", Commutes, GFX10Plus),
+		vop("V_XNOR_B32", "xnor", "b32 = b32, b32", Commutes, hasFmacF32),
 		vop("V_NOT_B32", "not", "b32 = b32"),
 		vop("V_BFREV_B32", "reverse", "b32 = b32"),
 		vop("V_FFBH_U32", "leading_zeros", "u32 = u32", Hardware),
@@ -30,7 +30,7 @@ func integerRows() []Info {
 		vop3("V_BCNT_U32_B32", "bcnt", "u32 = u32, u32", WasVOP2),
 		vop("V_LSHLREV_B16", "shl", "b16 = u16, b16", Reversed, e64After9, opSel16, t16(20)),
 		vop("V_LSHLREV_B32", "shl", "b32 = u32, b32", Reversed, Hardware),
-		vop3("V_LSHLREV_B64", "shl", "b64 = u32, b64", Reversed, Hardware),
+		vop3("V_LSHLREV_B64", "shl", "b64 = u32, b64", Reversed, Hardware, vop2Since12("V_LSHLREV_B64_pseudo")),
 		vop("V_LSHRREV_B16", "lshr", "b16 = u16, b16", Reversed, e64After9, opSel16, t16(20)),
 		vop("V_LSHRREV_B32", "lshr", "b32 = u32, b32", Reversed, Hardware),
 		vop3("V_LSHRREV_B64", "lshr", "b64 = u32, b64", Reversed),
@@ -49,7 +49,7 @@ func integerRows() []Info {
 		vop3("V_ADD_LSHL_U32", "add_lshl", "u32 = u32, u32, u32"),
 		vop3("V_AND_OR_B32", "and_or", "b32 = b32, b32, b32"),
 		vop3("V_OR3_B32", "or3", "b32 = b32, b32, b32"),
-		vop3("V_XOR3_B32", "xor3", "b32 = b32, b32, b32", GFX10Plus),
+		vop3("V_XOR3_B32", "xor3", "b32 = b32, b32, b32", gfx10On),
 		vop3("V_ADD3_U32", "add3", "u32 = u32, u32, u32"),
 		vop3("V_XAD_U32", "xad", "u32 = u32, u32, u32"),
 
@@ -58,7 +58,7 @@ func integerRows() []Info {
 		vop("V_SUBREV_U32", "sub", "u32 = u32, u32", HasClamp|Reversed),
 		vop("V_ADD_U16", "add", "u16 = u16, u16", HasClamp|Commutes, Hardware, e64After9, noCarry16("V_ADD_NC_U16"), fake16(20)),
 		vop("V_SUB_U16", "sub", "u16 = u16, u16", HasClamp, Hardware, e64After9, noCarry16("V_SUB_NC_U16"), fake16(20)),
-		vop("V_SUBREV_U16", "sub", "u16 = u16, u16", HasClamp|Reversed, GFX900),
+		vop("V_SUBREV_U16", "sub", "u16 = u16, u16", HasClamp|Reversed, anyGFX9),
 		vop3("V_ADD_I32", "add", "i32 = i32, i32", HasClamp|Commutes, Hardware, upTo(11).named("V_ADD_I32_gfx9")),
 		vop3("V_SUB_I32", "sub", "i32 = i32, i32", HasClamp, Hardware, upTo(11).named("V_SUB_I32_gfx9")),
 		vop3("V_ADD_I16", "add", "i16 = i16, i16", HasClamp|HasMods|HasOpSel|Commutes, fake16(20)),
@@ -70,21 +70,21 @@ func integerRows() []Info {
 		vop("V_SUBB_U32", "sub", "u32, mask = u32, u32, mask", HasClamp, Hardware),
 		vop("V_SUBBREV_U32", "sub", "u32, mask = u32, u32, mask", HasClamp|Reversed, Hardware),
 		vop("V_MUL_LO_U16", "mul", "u16 = u16, u16", Commutes, e64After9, opSel16, t16(20)),
-		vop3("V_MUL_LO_U32", "mul", "u32 = u32, u32", Commutes, Hardware),
-		vop3("V_MUL_HI_U32", "mul_hi", "u32 = u32, u32", Commutes, Hardware),
+		vop3("V_MUL_LO_U32", "mul", "u32 = u32, u32", Commutes|NoDPP, Hardware),
+		vop3("V_MUL_HI_U32", "mul_hi", "u32 = u32, u32", Commutes|NoDPP, Hardware),
 		vop("V_MUL_U32_U24", "mul24", "u32 = u32, u32", HasClamp|Commutes),
 		vop("V_MUL_HI_U32_U24", "mul_hi24", "u32 = u32, u32", Commutes),
 		vop3("V_MAD_U32_U24", "mul24", "u32 = u32, u32, u32", HasClamp),
-		vop3("V_MAD_U64_U32", "mad64", "u64, mask = u32, u32, u64", HasClamp, Hardware, on(GFX1100).tagged("_gfx11")),
+		vop3("V_MAD_U64_U32", "mad64", "u64, mask = u32, u32, u64", HasClamp, Hardware, on(anyGFX11).tagged("_gfx11")),
 		vop3("V_MAD_U16_gfx9", "mad", "u16 = u16, u16, u16", HasClamp|HasMods|HasOpSel, Hardware, fake16(20)),
-		vop3("V_MUL_HI_I32", "mul_hi", "i32 = i32, i32", Commutes, Hardware),
+		vop3("V_MUL_HI_I32", "mul_hi", "i32 = i32, i32", Commutes|NoDPP, Hardware),
 		vop("V_MUL_I32_I24", "mul24", "i32 = i32, i32", HasClamp|Commutes),
 		vop("V_MUL_HI_I32_I24", "mul_hi24", "i32 = i32, i32", Commutes),
 		vop3("V_MAD_I32_I24", "mul24", "i32 = i32, i32, i32", HasClamp),
-		vop3("V_MAD_I64_I32", "mad64", "i64, mask = i32, i32, i64", HasClamp, on(GFX1100).tagged("_gfx11")),
+		vop3("V_MAD_I64_I32", "mad64", "i64, mask = i32, i32, i64", HasClamp, on(anyGFX11).tagged("_gfx11")),
 		vop3("V_MAD_I16_gfx9", "mad", "i16 = i16, i16, i16", HasClamp|HasMods|HasOpSel, fake16(20)),
-		vop3("V_MAD_U16", "mad", "u16 = u16, u16, u16", HasClamp, GFX900),
-		vop3("V_MAD_I16", "mad", "i16 = i16, i16, i16", HasClamp, GFX900),
+		vop3("V_MAD_U16", "mad", "u16 = u16, u16, u16", HasClamp, anyGFX9),
+		vop3("V_MAD_I16", "mad", "i16 = i16, i16, i16", HasClamp, anyGFX9),
 		vop3("V_SAD_U32", "sad", "u32 = u32, u32, u32", HasClamp, Hardware),
 		vop3("V_SAD_U16", "sad16", "u32 = u32, u32, u32", HasClamp, Hardware),
 		vop3("V_SAD_U8", "sad8", "u32 = u32, u32, u32", HasClamp, Hardware),

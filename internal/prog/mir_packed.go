@@ -23,11 +23,11 @@ func packedRows() []Info {
 		vop3p("V_PK_ASHRREV_I16", "ashr", "2xi16 = 2xi16, 2xi16", Reversed),
 
 		// A mix source is an f32, or under OpSelHi the f16 that OpSel picks. NegHi means abs.
-		vop3p("V_MAD_MIX_F32", "mad_mix", "f32 = f16, f16, f16", GFX900),
-		vop3p("V_MAD_MIXLO_F16", "mad_mixlo", "b32 = f16, f16, f16, b32:tied", GFX900),
-		vop3p("V_MAD_MIXHI_F16", "mad_mixhi", "b32 = f16, f16, f16, b32:tied", GFX900),
-		vop3p("V_FMA_MIX_F32", "fma_mix", "f32 = f16, f16, f16", GFX10Plus, Hardware),
-		vop3p("V_FMA_MIXLO_F16", "fma_mixlo", "b32 = f16, f16, f16, b32:tied", GFX10Plus),
-		vop3p("V_FMA_MIXHI_F16", "fma_mixhi", "b32 = f16, f16, f16, b32:tied", GFX10Plus),
+		vop3p("V_MAD_MIX_F32", "mad_mix", "f32 = f16, f16, f16", hasMadMix),
+		vop3p("V_MAD_MIXLO_F16", "mad_mixlo", "b32 = f16, f16, f16, b32:tied", hasMadMix),
+		vop3p("V_MAD_MIXHI_F16", "mad_mixhi", "b32 = f16, f16, f16, b32:tied", hasMadMix),
+		vop3p("V_FMA_MIX_F32", "fma_mix", "f32 = f16, f16, f16", hasFmaMix, Hardware),
+		vop3p("V_FMA_MIXLO_F16", "fma_mixlo", "b32 = f16, f16, f16, b32:tied", hasFmaMix),
+		vop3p("V_FMA_MIXHI_F16", "fma_mixhi", "b32 = f16, f16, f16, b32:tied", hasFmaMix),
 	}
 }

@@ -3,7 +3,9 @@ package prog
 import "slices"
 
 func mirRows() []Info {
-	return slices.Concat(pseudoRows(), scalarRows(), integerRows(), floatRows(), packedRows(), compareRows(), memoryRows())
+	rows := slices.Concat(pseudoRows(), scalarRows(), integerRows(), floatRows(), packedRows(), compareRows(), memoryRows(),
+		cdnaRows(), scalarFloatRows(), gfx12Rows(), accessRows(), branchRows())
+	return append(rows, halfRows(rows)...)
 }
 
 func pseudo(name, meaning, signature string, facts ...fact) Info {
@@ -86,11 +88,12 @@ func pseudoRows() []Info {
 // bits are 0. An export takes target, four sources, vm, compr and the enable mask.
 func memoryRows() []Info {
 	const export = "= u8:k, b32:v, b32:v, b32:v, b32:v, u1:k, u1:k, u4:k"
+	bufferScratch := AllCPUs &^ having(FlatScratch)
 	return []Info{
-		memory("BUFFER_LOAD_DWORD_OFFEN", "scratch_load", "b32:v = u32:v, b128:s, u32:s, u12:k", Observes, GFX900|GFX10),
-		memory("BUFFER_STORE_DWORD_OFFEN", "scratch_store", "= b32:v, u32:v, b128:s, u32:s, u12:k", Observes, GFX900|GFX10),
-		memory("EXP", "export", export, Observes),
-		memory("EXP_DONE", "export_done", export, Observes),
+		memory("BUFFER_LOAD_DWORD_OFFEN", "scratch_load", "b32:v = u32:v, b128:s, u32:s, u12:k", Observes, bufferScratch),
+		memory("BUFFER_STORE_DWORD_OFFEN", "scratch_store", "= b32:v, u32:v, b128:s, u32:s, u12:k", Observes, bufferScratch),
+		memory("EXP", "export", export, Observes, hasExports),
+		memory("EXP_DONE", "export_done", export, Observes, hasExports),
 		memory("DS_BPERMUTE_B32", "bpermute", "b32:v = u32:v, b32:v, u16:k", CrossLane, Disputed),
 	}
 }

@@ -14,7 +14,7 @@ func execRows() []Info {
 	for _, size := range []struct {
 		bits string
 		cpus CPU
-	}{{"32", GFX10Plus}, {"64", FoldCPUs}} {
+	}{{"32", gfx10On}, {"64", AllCPUs}} {
 		signature := "b" + size.bits + " = b" + size.bits
 		for logic := range strings.FieldsSeq("and or xor nand nor xnor andn1 andn2 orn1 orn2") {
 			name := "S_" + strings.ToUpper(logic)
@@ -65,7 +65,7 @@ func scalarALURows() []Info {
 		salu("S_PACK_LL_B32_B16", "pack_ll", "b32 = b32, b32", Hardware),
 		salu("S_PACK_LH_B32_B16", "pack_lh", "b32 = b32, b32", Hardware),
 		salu("S_PACK_HH_B32_B16", "pack_hh", "b32 = b32, b32", Hardware),
-		salu("S_PACK_HL_B32_B16", "pack_hl", "b32 = b32, b32", Hardware, GFX1100),
+		salu("S_PACK_HL_B32_B16", "pack_hl", "b32 = b32, b32", Hardware, gfx11On),
 		salu("S_BITREPLICATE_B64_B32", "bitreplicate", "b64 = b32"),
 
 		salu("S_AND_B32", "and", "b32 = b32, b32", WritesSCC|Commutes),
@@ -86,7 +86,7 @@ func scalarALURows() []Info {
 		salu("S_BREV_B32", "reverse", "b32 = b32", Hardware),
 		salu("S_BCNT0_I32_B32", "count0", "i32 = b32", WritesSCC),
 		salu("S_BCNT1_I32_B32", "count1", "i32 = b32", WritesSCC),
-		salu("S_FF0_I32_B32", "find0", "i32 = b32", GFX900|GFX10),
+		salu("S_FF0_I32_B32", "find0", "i32 = b32", anyGFX9|anyGFX10),
 		salu("S_FF1_I32_B32", "find1", "i32 = b32"),
 		salu("S_FLBIT_I32_B32", "leading_zeros", "i32 = b32"),
 		salu("S_FLBIT_I32", "leading_signs", "i32 = i32"),
@@ -115,7 +115,7 @@ func scalarALURows() []Info {
 		salu("S_BREV_B64", "reverse", "b64 = b64"),
 		salu("S_BCNT0_I32_B64", "count0", "i32 = b64", WritesSCC),
 		salu("S_BCNT1_I32_B64", "count1", "i32 = b64", WritesSCC),
-		salu("S_FF0_I32_B64", "find0", "i32 = b64", GFX900|GFX10),
+		salu("S_FF0_I32_B64", "find0", "i32 = b64", anyGFX9|anyGFX10),
 		salu("S_FF1_I32_B64", "find1", "i32 = b64"),
 		salu("S_FLBIT_I32_B64", "leading_zeros", "i32 = b64"),
 		salu("S_FLBIT_I32_I64", "leading_signs", "i32 = i64"),

@@ -3,6 +3,7 @@ package prog
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Fields are the parts of a MIR opcode's text that its operands do not imply.
@@ -22,6 +23,7 @@ const (
 	SDWAFloatMods                    // the modifiers of integer SDWA sources are neg and abs
 	WasVOP2                          // LLVM 11 calls it _e64, as older processors have an e32 form too
 	Low128                           // outside e64, 16-bit operands reach only the first 128 VGPRs
+	BecameVOP2                       // only gfx12 has its e32 form, so LLVM 11 gives it no suffix
 )
 
 // Spelling holds what differs between releases and processors in a MIR opcode.
@@ -41,8 +43,8 @@ func (s scope) has(release int, cpu CPU) bool {
 	return s.cpus&cpu != 0 && s.since <= release && release <= s.until
 }
 
-func upTo(release int) scope         { return scope{FoldCPUs, OldestRelease, release} }
-func from(release int) scope         { return scope{FoldCPUs, release, NewestRelease} }
+func upTo(release int) scope         { return scope{AllCPUs, OldestRelease, release} }
+func from(release int) scope         { return scope{AllCPUs, release, NewestRelease} }
 func on(cpus CPU) scope              { return scope{cpus, OldestRelease, NewestRelease} }
 func (s scope) upTo(last int) scope  { return scope{s.cpus, s.since, last} }
 func (s scope) from(first int) scope { return scope{s.cpus, first, s.until} }
@@ -83,6 +85,9 @@ type gap struct {
 	encs Enc
 }
 
+// anyDPP stands, in a gap, for the DPP form of each encoding.
+const anyDPP = SDWA << 1
+
 func (s scope) lacks(encs Enc) gap { return gap{s, encs} }
 
 func (f Fields) apply(info *Info)  { info.fields |= f }
@@ -92,13 +97,21 @@ func (g gap) apply(info *Info)     { info.lacks = append(info.lacks, g) }
 func noField(f Fields) factFunc { return func(info *Info) { info.fields &^= f } }
 
 // fake16 says from which release gfx11's form on 32-bit registers is called _fake16.
-func fake16(release int) variant { return on(GFX1100).from(release).tagged("_fake16") }
+func fake16(release int) variant { return on(gfx11On).from(release).tagged("_fake16") }
 
 // t16 is for opcodes that gfx11 re-encoded with 16-bit registers. From LLVM 16
 // their form on 32-bit registers is called _t16, until a release renames it.
 func t16(renamed int) factFunc {
 	return func(info *Info) {
-		info.variants = append(info.variants, on(GFX1100).from(16).tagged("_t16").with(Low128), fake16(renamed))
+		info.variants = append(info.variants, on(gfx11On).from(16).tagged("_t16").with(Low128), fake16(renamed))
+	}
+}
+
+// vop2Since12 is for opcodes that gfx12 gave an e32 form, and LLVM another name.
+func vop2Since12(name string) factFunc {
+	return func(info *Info) {
+		info.Encs |= E32
+		info.with([]fact{BecameVOP2, on(gfx12On).named(name), on(AllCPUs &^ gfx12On).lacks(E32)})
 	}
 }
 
@@ -123,6 +136,14 @@ func (info *Info) Spell(release int, cpu CPU) (name, tag string, fields Fields) 
 	return name, tag, fields
 }
 
+// Tagged puts together the name and the tag that Spell returns.
+func Tagged(name, tag string) string {
+	if stem, ok := strings.CutSuffix(name, "_nosdst"); ok && tag != "" {
+		return stem + tag + "_nosdst"
+	}
+	return name + tag
+}
+
 // HasEnc reports whether the release has that encoding of the opcode for the
 // processor. enc is 0 for opcodes that have one form.
 func (info *Info) HasEnc(enc Enc, release int, cpu CPU) bool {
@@ -132,7 +153,9 @@ func (info *Info) HasEnc(enc Enc, release int, cpu CPU) bool {
 	if enc == 0 {
 		return info.Encs == 0
 	}
-	release = min(release, NewestRelease)
-	return info.Encs&enc != 0 && (enc != SDWA || cpu.Has(HasSDWA)) &&
-		!slices.ContainsFunc(info.lacks, func(g gap) bool { return g.encs&enc != 0 && g.has(release, cpu) })
+	return info.Encs&enc != 0 && (enc != SDWA || cpu.Has(HasSDWA)) && !info.hasGap(enc, release, cpu)
+}
+
+func (info *Info) hasGap(enc Enc, release int, cpu CPU) bool {
+	return slices.ContainsFunc(info.lacks, func(g gap) bool { return g.encs&enc != 0 && g.has(min(release, NewestRelease), cpu) })
 }

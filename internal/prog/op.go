@@ -71,6 +71,11 @@ const (
 	TakesWrapFlags
 	TakesExact
 	TakesFastMath
+
+	// NoDPP: the opcode lacks the DPP form that its operands would allow.
+	NoDPP
+	// OnHalves: its 16-bit operands are halves of registers.
+	OnHalves
 )
 
 // Info is one row of the opcode table.
@@ -87,7 +92,7 @@ type Info struct {
 	// Pred is the comparison that a MIR compare makes.
 	Pred Pred
 	Encs Enc
-	// CPUs are those of FoldCPUs on which a single fold can hold the opcode.
+	// CPUs are those on which a single fold can hold the opcode.
 	CPUs     CPU
 	Evidence Evidence
 	// Since is the first release that has the opcode.
@@ -95,6 +100,7 @@ type Info struct {
 
 	Overloads // IR
 	Spelling  // MIR
+	Access    // MIR
 
 	meaningTraits MeaningTraits
 }
@@ -137,11 +143,12 @@ type Role uint8
 
 // The roles.
 const (
-	Any        Role = iota
-	Constant        // ":k": an immediate that is part of the instruction; IR's immarg
-	Tied            // ":tied": a register that is also the destination
-	ScalarOnly      // ":s": not a VGPR; in IR, the same in every lane
-	VectorOnly      // ":v": a VGPR
+	Any         Role = iota
+	Constant         // ":k": an immediate that is part of the instruction; IR's immarg
+	Tied             // ":tied": a register that is also the destination
+	ScalarOnly       // ":s": not a VGPR; in IR, the same in every lane
+	VectorOnly       // ":v": a VGPR
+	Accumulator      // ":a": an AGPR
 )
 
 // Slot describes one operand of an opcode.
@@ -253,6 +260,7 @@ func (f factFunc) apply(info *Info) { f(info) }
 func (t Traits) apply(info *Info)   { info.Traits |= t }
 func (e Enc) apply(info *Info)      { info.Encs = e }
 func (c CPU) apply(info *Info)      { info.CPUs = c }
+func (f Features) apply(info *Info) { info.CPUs = having(f) }
 func (e Evidence) apply(info *Info) { info.Evidence = e }
 func (p Pred) apply(info *Info)     { info.Pred = p }
 
@@ -264,7 +272,7 @@ func newRow(unit Unit, name, meaning, signature string) Info {
 	results, sources, _ := strings.Cut(signature, "=")
 	return Info{
 		Name: name, Meaning: Meaning(meaning), Unit: unit, Results: parseSlots(results), Sources: parseSlots(sources),
-		CPUs: FoldCPUs, Since: OldestRelease, meaningTraits: meaningTraits[Meaning(meaning)],
+		CPUs: AllCPUs, Since: OldestRelease, meaningTraits: meaningTraits[Meaning(meaning)],
 	}
 }
 
@@ -276,7 +284,7 @@ func (info *Info) with(facts []fact) Info {
 }
 
 var (
-	roleNames   = map[string]Role{"": Any, "k": Constant, "tied": Tied, "s": ScalarOnly, "v": VectorOnly}
+	roleNames   = map[string]Role{"": Any, "k": Constant, "tied": Tied, "s": ScalarOnly, "v": VectorOnly, "a": Accumulator}
 	numberNames = map[string]Number{
 		"b": Raw, "u": Unsigned, "i": Signed, "f": Floating, "mask": LaneMask,
 		"T": TypeT, "U": TypeU, "bool": BoolOfT, "{T;U}": PairTU, "{T;bool}": PairTBool,

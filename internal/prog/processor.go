@@ -3,6 +3,7 @@ package prog
 import (
 	"iter"
 	"math/bits"
+	"strings"
 )
 
 // Features are the ways in which processors differ. Code asks for a feature, and never for a processor.
@@ -37,16 +38,35 @@ const (
 	FlatScratch
 	// SRAMECC: memory may have error correction, under which a d16 load clears the other half.
 	SRAMECC
+
+	// The rest say only which opcodes there are.
+	hasMadMix
+	hasFmaMix
+	hasMadF32
+	hasFmacF32 // and v_xnor
+	hasFmaakF32
+	hasFmaLegacy
+	hasExports
+	// HasAGPRs: there is a second file of vector registers.
+	HasAGPRs
+	hasPackedF32 // and v_fmac_f64
+	hasMove64    // and v_lshl_add_u64
+	// HasScalarFloat: also, the second source of DPP need not be a VGPR.
+	HasScalarFloat
 )
 
 const (
-	gfx9  = HasSDWA
-	cdna2 = gfx9 | SRAMECC | UnifiedAGPRs | PackedItemIDs
-	cdna3 = cdna2 | ArchitectedScratch | FlatScratch
-	rdna  = Wave32 | WideOperands | KeepsHighHalf | CmpxOnlyExec | StoreCounter
-	gfx10 = rdna | HasSDWA
-	gfx11 = rdna | True16 | PackedItemIDs | ArchitectedScratch | FlatScratch
-	gfx12 = gfx11 | SplitCounters | NoIEEEMode
+	vega   = HasSDWA | hasMadF32 | hasExports
+	gfx9   = vega | hasMadMix
+	vega20 = vega | hasFmaMix | hasFmacF32 | SRAMECC
+	cdna2  = vega20&^hasExports | HasAGPRs | UnifiedAGPRs | PackedItemIDs | hasPackedF32
+	cdna3  = cdna2&^hasMadF32 | ArchitectedScratch | FlatScratch | hasMove64 | hasFmaakF32
+	rdna   = Wave32 | WideOperands | KeepsHighHalf | CmpxOnlyExec | StoreCounter | hasFmaMix | hasFmacF32 | hasFmaakF32 | hasExports
+	rdna1  = rdna | HasSDWA | hasMadF32
+	rdna2  = rdna | HasSDWA | hasFmaLegacy
+	gfx11  = rdna | True16 | PackedItemIDs | ArchitectedScratch | FlatScratch | hasFmaLegacy
+	gfx115 = gfx11 | HasScalarFloat
+	gfx12  = gfx115 | SplitCounters | NoIEEEMode
 )
 
 type processor struct {
@@ -56,17 +76,17 @@ type processor struct {
 	features Features
 }
 
-// processors has a row for each bit of CPU. Those of FoldCPUs come first.
+// processors has a row for each bit of CPU. Those that code names come first.
 var processors = [...]processor{
 	{"gfx900", 0x2c, 11, gfx9},
-	{"gfx1010", 0x33, 11, gfx10},
-	{"gfx1030", 0x36, 11, gfx10},
+	{"gfx1010", 0x33, 11, rdna1},
+	{"gfx1030", 0x36, 11, rdna2},
 	{"gfx1100", 0x41, 15, gfx11},
 
 	{"gfx902", 0x2d, 11, gfx9},
-	{"gfx904", 0x2e, 11, gfx9},
-	{"gfx906", 0x2f, 11, gfx9 | SRAMECC},
-	{"gfx908", 0x30, 11, gfx9 | SRAMECC},
+	{"gfx904", 0x2e, 11, vega | hasFmaMix},
+	{"gfx906", 0x2f, 11, vega20},
+	{"gfx908", 0x30, 11, vega20 | HasAGPRs},
 	{"gfx909", 0x31, 11, gfx9},
 	{"gfx90c", 0x32, 12, gfx9},
 	{"gfx90a", 0x3f, 13, cdna2},
@@ -74,22 +94,22 @@ var processors = [...]processor{
 	{"gfx941", 0x4b, 17, cdna3},
 	{"gfx942", 0x4c, 17, cdna3},
 	{"gfx950", 0x4f, 20, cdna3},
-	{"gfx1011", 0x34, 11, gfx10},
-	{"gfx1012", 0x35, 11, gfx10},
-	{"gfx1013", 0x42, 13, gfx10},
-	{"gfx1031", 0x37, 12, gfx10},
-	{"gfx1032", 0x38, 12, gfx10},
-	{"gfx1033", 0x39, 12, gfx10},
-	{"gfx1034", 0x3e, 13, gfx10},
-	{"gfx1035", 0x3d, 13, gfx10},
-	{"gfx1036", 0x45, 15, gfx10},
+	{"gfx1011", 0x34, 11, rdna1},
+	{"gfx1012", 0x35, 11, rdna1},
+	{"gfx1013", 0x42, 13, rdna1},
+	{"gfx1031", 0x37, 12, rdna2},
+	{"gfx1032", 0x38, 12, rdna2},
+	{"gfx1033", 0x39, 12, rdna2},
+	{"gfx1034", 0x3e, 13, rdna2},
+	{"gfx1035", 0x3d, 13, rdna2},
+	{"gfx1036", 0x45, 15, rdna2},
 	{"gfx1101", 0x46, 15, gfx11},
 	{"gfx1102", 0x47, 15, gfx11},
 	{"gfx1103", 0x44, 15, gfx11},
-	{"gfx1150", 0x43, 17, gfx11},
-	{"gfx1151", 0x4a, 17, gfx11},
-	{"gfx1152", 0x55, 19, gfx11},
-	{"gfx1153", 0x58, 20, gfx11},
+	{"gfx1150", 0x43, 17, gfx115},
+	{"gfx1151", 0x4a, 17, gfx115},
+	{"gfx1152", 0x55, 19, gfx115},
+	{"gfx1153", 0x58, 20, gfx115},
 	{"gfx1200", 0x48, 18, gfx12},
 	{"gfx1201", 0x4e, 18, gfx12},
 }
@@ -97,22 +117,51 @@ var processors = [...]processor{
 // CPU is a processor, or a set of them.
 type CPU uint64
 
-// The processors for which single folds are generated, spelt and judged. Whole programs run on every processor.
+// The processors to which a finding is moved, if it fails there too.
 const (
 	GFX900 CPU = 1 << iota
 	GFX1010
 	GFX1030
 	GFX1100
 
-	GFX10     = GFX1010 | GFX1030
-	GFX10Plus = GFX10 | GFX1100
-	FoldCPUs  = GFX900 | GFX10Plus
-
 	AllCPUs CPU = 1<<len(processors) - 1
 )
 
-// CPUs lists FoldCPUs, oldest first.
-func CPUs() []CPU { return []CPU{GFX900, GFX1010, GFX1030, GFX1100} }
+// The generations, for the rows of opcodes.
+var (
+	gfx10On  = having(Wave32)
+	gfx11On  = having(True16)
+	gfx12On  = having(SplitCounters)
+	anyGFX9  = AllCPUs &^ gfx10On
+	anyGFX10 = gfx10On &^ gfx11On
+	anyGFX11 = gfx11On &^ gfx12On
+)
+
+// CampaignCPUs returns the processors for which cases are generated unless others are asked for.
+func CampaignCPUs() (set CPU) {
+	for name := range strings.FieldsSeq("gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200 gfx1201") {
+		cpu, _ := AllCPUs.Named(name)
+		set |= cpu
+	}
+	return set
+}
+
+// Generations returns the processors of gfx9, gfx10, gfx11 and gfx12. Within one, an opcode has one spelling.
+func Generations() [4]CPU { return [...]CPU{anyGFX9, anyGFX10, anyGFX11, gfx12On} }
+
+// Generation returns the index in Generations of one processor.
+func (c CPU) Generation() int {
+	return bits.OnesCount32(uint32(c.row().features & (Wave32 | True16 | SplitCounters)))
+}
+
+func having(features Features) (set CPU) {
+	for cpu := range AllCPUs.Each() {
+		if cpu.Has(features) {
+			set |= cpu
+		}
+	}
+	return set
+}
 
 // Each yields the processors of a set.
 func (c CPU) Each() iter.Seq[CPU] {

@@ -15,7 +15,8 @@ const (
 	UnitExec = 126
 	UnitSCC  = 253
 	UnitVGPR = 256
-	Units    = 512 // that a single fold can name
+	UnitAGPR = 512
+	Units    = 768
 
 	// The further units of whole programs. An aperture is a pair, whose high word is that of flat pointers into it.
 	UnitFlatScratch     = 130
@@ -24,8 +25,7 @@ const (
 	UnitPrivateAperture = 234
 	UnitVCCZ            = 251
 	UnitExecZ           = 252
-	UnitAGPR            = 512
-	AllUnits            = 768
+	AllUnits            = Units
 
 	// The virtual registers of whole programs come after the physical ones.
 	UnitVirtualVector = AllUnits
@@ -44,6 +44,9 @@ func SGPR(n, count int) Reg { return Reg{uint16(n), uint8(count)} }
 
 // VGPR returns count vector registers, from number n on.
 func VGPR(n, count int) Reg { return Reg{uint16(UnitVGPR + n), uint8(count)} }
+
+// AGPR returns count accumulation registers, from number n on.
+func AGPR(n, count int) Reg { return Reg{uint16(UnitAGPR + n), uint8(count)} }
 
 // SCC returns the scalar condition code.
 func SCC() Reg { return Reg{UnitSCC, 1} }
@@ -73,11 +76,8 @@ func (r Reg) Append(b []byte) []byte {
 		if unit > int(r.First) {
 			b = append(b, '_')
 		}
-		if r.IsVector() {
-			b = strconv.AppendInt(append(b, "vgpr"...), int64(unit-UnitVGPR), 10)
-		} else {
-			b = strconv.AppendInt(append(b, "sgpr"...), int64(unit), 10)
-		}
+		file := [...]string{"sgpr", "vgpr", "agpr"}[min(unit/UnitVGPR, 2)]
+		b = strconv.AppendInt(append(b, file...), int64(unit%UnitVGPR), 10)
 	}
 	return b
 }
@@ -123,7 +123,9 @@ func ParseReg(name string) (Reg, bool) {
 	}
 	prefix, base, limit := "sgpr", 0, SGPRs
 	if strings.HasPrefix(name, "v") {
-		prefix, base, limit = "vgpr", UnitVGPR, Units-UnitVGPR
+		prefix, base, limit = "vgpr", UnitVGPR, UnitAGPR-UnitVGPR
+	} else if strings.HasPrefix(name, "a") {
+		prefix, base, limit = "agpr", UnitAGPR, Units-UnitAGPR
 	}
 	var r Reg
 	for part := range strings.SplitSeq(name, "_") {
@@ -143,8 +145,14 @@ func ParseReg(name string) (Reg, bool) {
 // MaxDwords is the size of the largest register tuple.
 const MaxDwords = 32
 
-// SubReg is a run of dwords in a virtual register. The zero value is all of it.
-type SubReg struct{ First, Count uint8 }
+// SubReg is a run of dwords in a virtual register, or a half of one dword in any register. The zero value is all of it.
+type SubReg struct {
+	First, Count uint8
+	Half         Halfword
+}
+
+// Dwords returns how many dwords a proper part touches.
+func (s SubReg) Dwords() uint8 { return max(s.Count, min(uint8(s.Half), 1)) }
 
 // Class is the class of a virtual register. The zero value is no class.
 type Class uint8
@@ -163,6 +171,14 @@ const (
 	SReg32XM0
 	SGPR32
 	SGPR64
+	VGPR16
+	AGPR32
+	AReg64
+	AReg96
+	AReg128
+	AV32 // a VGPR or an AGPR
+	AV64
+	SGPR96
 )
 
 var classes = [...]struct {
@@ -173,8 +189,11 @@ var classes = [...]struct {
 	{"sreg_32", 1}, {"sreg_64", 2}, {"sgpr_128", 4},
 	{"vgpr_32", 1}, {"vreg_64", 2}, {"vreg_96", 3}, {"vreg_128", 4},
 	{"sreg_32_xm0_xexec", 1}, {"sreg_64_xexec", 2}, {"sreg_32_xm0", 1}, {"sgpr_32", 1}, {"sgpr_64", 2},
+	{"vgpr_16", 1}, {"agpr_32", 1}, {"areg_64", 2}, {"areg_96", 3}, {"areg_128", 4}, {"av_32", 1}, {"av_64", 2}, {"sgpr_96", 3},
+	{"vgpr_16_lo128", 1}, {"av_96", 3}, {"av_128", 4},
+	{"areg_64_align2", 2}, {"areg_96_align2", 3}, {"areg_128_align2", 4}, {"av_64_align2", 2}, {"av_96_align2", 3}, {"av_128_align2", 4},
 	{"sreg_32_xexec", 1}, {"sreg_32_xexec_hi", 1}, {"sreg_64_xexec_xnull", 2}, {"ccr_sgpr_64", 2},
-	{"sgpr_96", 3}, {"sreg_96", 3}, {"sreg_128", 4}, {"sgpr_256", 8}, {"sreg_256", 8}, {"sgpr_512", 16},
+	{"sreg_96", 3}, {"sreg_128", 4}, {"sgpr_256", 8}, {"sreg_256", 8}, {"sgpr_512", 16},
 	{"vgpr_32_lo128", 1}, {"vgpr_32_lo256", 1}, {"vreg_64_align2", 2}, {"vreg_96_align2", 3}, {"vreg_128_align2", 4},
 	{"vreg_160", 5}, {"vreg_192", 6}, {"vreg_256", 8}, {"vreg_512", 16},
 }
@@ -194,8 +213,26 @@ func (c Class) String() string { return classes[c].name }
 // Dwords returns the size of the class's registers.
 func (c Class) Dwords() int { return int(classes[c].dwords) }
 
-// IsVector reports whether the class holds VGPRs.
-func (c Class) IsVector() bool { return c != 0 && classes[c].name[0] == 'v' }
+// IsVector reports whether the class holds VGPRs or AGPRs.
+func (c Class) IsVector() bool { return c != 0 && classes[c].name[0] == 'v' || c.HasAGPRs() }
+
+// HasAGPRs reports whether the class holds AGPRs, with or without VGPRs.
+func (c Class) HasAGPRs() bool { return c != 0 && classes[c].name[0] == 'a' }
+
+// IsHalf reports whether the class holds halves of VGPRs. One counts as a dword.
+func (c Class) IsHalf() bool { return c.Dwords() == 1 && strings.HasPrefix(classes[c].name, "vgpr_16") }
+
+// On returns the class, or that of its even tuples where the target needs those.
+func (c Class) On(t Target) Class {
+	if c.Dwords() > 1 && c.IsVector() && t.Has(UnifiedAGPRs) {
+		for i := range classes {
+			if rest, ok := strings.CutPrefix(classes[i].name, c.String()); ok && rest == "_align2" {
+				return Class(i)
+			}
+		}
+	}
+	return c
+}
 
 // Null64 returns $sgpr_null64, which discards a 64-bit result. In hardware it
 // is the null register twice; here it has units of its own, which nothing reads.

@@ -9,14 +9,13 @@ import (
 // a row says no more than what it computes.
 
 func wholeALURows() []Info {
-	return slices.Concat(laterIntegerRows(), laterFloatRows(), laterPackedRows(), laterScalarRows())
+	return slices.Concat(laterIntegerRows(), laterFloatRows(), laterPackedRows())
 }
 
 func laterIntegerRows() []Info {
 	const words = "u32 = u32, u32, u32"
 	return []Info{
 		vop("V_MOV_B16", "mov", "b16 = b16"),
-		vop("V_MOV_B64", "mov", "b64 = b64"),
 		vop("V_NOT_B16", "not", "b16 = b16"),
 		vop3("V_AND_B16", "and", "b16 = b16, b16"),
 		vop3("V_OR_B16", "or", "b16 = b16, b16"),
@@ -26,7 +25,6 @@ func laterIntegerRows() []Info {
 		vop3("V_BITOP3_B32", "bitop3", "b32 = b32, b32, b32, u8:k"),
 		vop3("V_ADD_U64", "ir.add", "u64 = u64, u64"),
 		vop3("V_SUB_U64", "ir.sub", "u64 = u64, u64"),
-		vop3("V_LSHL_ADD_U64", "lshl_add64", "u64 = u64, u32, u64"),
 		vop3("V_MAD_U32_U16", "mad16", "u32 = u16, u16, u32", HasClamp),
 		vop3("V_MAD_I32_I16", "mad16", "i32 = i16, i16, i32", HasClamp),
 		vop3("V_MINMAX_I32", "minmax", "i32 = i32, i32, i32"),
@@ -62,12 +60,12 @@ const (
 )
 
 func laterFloatRows() []Info {
-	rows := slices.Concat(
+	return slices.Concat(
 		sized(vop3, "32 64", "V_DIV_SCALE_F#", "div_scale", "f#, mask = f#, f#, f#"),
 		sized(vop3, "32 64", "V_DIV_FMAS_F#", "div_fmas", "f# = f#, f#, f#, mask"),
 		sized(vop3, "16 32 64", "V_DIV_FIXUP_F#", "div_fixup", threeFloats, HasOpSel),
-		sized(vop3, "16 32 64", "V_MINIMUM_F#", "minimum", twoFloats),
-		sized(vop3, "16 32 64", "V_MAXIMUM_F#", "maximum", twoFloats),
+		sized(vop3, "16", "V_MINIMUM_F#", "minimum", twoFloats),
+		sized(vop3, "16", "V_MAXIMUM_F#", "maximum", twoFloats),
 		sized(vop3, "16 32", "V_MINIMUM3_F#", "minimum3", threeFloats, HasOpSel),
 		sized(vop3, "16 32", "V_MAXIMUM3_F#", "maximum3", threeFloats, HasOpSel),
 		sized(vop3, "16 32", "V_MINIMUMMAXIMUM_F#", "minimummaximum", threeFloats),
@@ -78,7 +76,6 @@ func laterFloatRows() []Info {
 		sized(vop, "16 32 64", "V_CMP_TRU_F#", "cmp", "mask = f#, f#", Equal|Greater|Less|Unordered),
 		[]Info{
 			vop("V_RCP_IFLAG_F32", "rcp", "f32 = f32", FlushesAlways),
-			vop("V_FMAC_F64", "fma", "f64 = f64, f64, f64:tied"),
 			vop("V_FMAC_LEGACY_F32", "fma_legacy", "f32 = f32, f32, f32:tied", FlushesAlways, Disputed),
 			vop("V_MAC_LEGACY_F32", "fmad_legacy", "f32 = f32, f32, f32:tied", FlushesAlways, Disputed),
 			vop("V_CVT_FLR_I32_F32", "floor_to_int", "i32 = f32"),
@@ -89,19 +86,11 @@ func laterFloatRows() []Info {
 			vop3("V_CVT_PK_BF16_F32", "pack_bfloat", "b32 = f32, f32"),
 			vop("V_DOT2C_F32_F16", "fdot2", "f32 = 2xf16, 2xf16, f32:tied"),
 		})
-	for name := range strings.FieldsSeq("rcp rsq sqrt log exp") {
-		rows = append(rows, sized(vop3, "16 32", "V_S_"+strings.ToUpper(name)+"_F#", name, "f#:s = f#:s")...)
-	}
-	return rows
 }
 
 func laterPackedRows() []Info {
 	const dot = "i32 = b32, b32, i32"
 	return []Info{
-		vop3p("V_PK_ADD_F32", "fadd", "2xf32 = 2xf32, 2xf32"),
-		vop3p("V_PK_MUL_F32", "fmul", "2xf32 = 2xf32, 2xf32"),
-		vop3p("V_PK_FMA_F32", "fma", "2xf32 = 2xf32, 2xf32, 2xf32"),
-		vop3p("V_PK_MOV_B32", "pack_dwords", "b64 = 2xb32, 2xb32"),
 		vop3p("V_PK_FMAC_F16", "fma", "2xf16 = 2xf16, 2xf16, 2xf16:tied"),
 		vop3p("V_PK_MINIMUM_F16", "minimum", "2xf16 = 2xf16, 2xf16"),
 		vop3p("V_PK_MAXIMUM_F16", "maximum", "2xf16 = 2xf16, 2xf16"),
@@ -118,38 +107,4 @@ func laterPackedRows() []Info {
 		vop3p("V_DOT4_I32_IU8", "sudot4", dot),
 		vop3p("V_DOT8_I32_IU4", "sudot8", dot),
 	}
-}
-
-func laterScalarRows() []Info {
-	rows := []Info{
-		salu("S_ADD_U64", "ir.add", "u64 = u64, u64"),
-		salu("S_SUB_U64", "ir.sub", "u64 = u64, u64"),
-		salu("S_MUL_U64", "mul", "u64 = u64, u64"),
-		salu("S_FMAAK_F32", "fma", "f32 = f32, f32, f32:k"),
-		salu("S_FMAMK_F32", "fma", "f32 = f32, f32:k, f32"),
-		salu("S_CVT_F32_I32", "convert", "f32 = i32"),
-		salu("S_CVT_F32_U32", "convert", "f32 = u32"),
-		salu("S_CVT_I32_F32", "convert", "i32 = f32"),
-		salu("S_CVT_U32_F32", "convert", "u32 = f32"),
-		salu("S_CVT_F16_F32", "convert", "f16 = f32"),
-		salu("S_CVT_F32_F16", "convert", "f32 = f16"),
-		salu("S_CVT_HI_F32_F16", "convert_high", "f32 = b32"),
-		salu("S_CVT_PKRTZ_F16_F32", "pkrtz", "b32 = f32, f32"),
-	}
-	add := func(name, meaning, signature string, facts ...fact) {
-		rows = append(rows, sized(salu, "16 32", "S_"+strings.ToUpper(name)+"_F#", meaning, signature, facts...)...)
-	}
-	for name := range strings.FieldsSeq("add sub mul min max") {
-		add(name, "f"+name, twoFloats)
-	}
-	for name := range strings.FieldsSeq("floor ceil trunc rndne") {
-		add(name, name, oneFloat)
-	}
-	add("minimum", "minimum", twoFloats)
-	add("maximum", "maximum", twoFloats)
-	add("fmac", "fma", threeFloats+":tied")
-	for i, condition := range strings.Fields(floatConditions) {
-		add("CMP_"+condition, "cmp", "= f#, f#", WritesSCC, Pred(i+1))
-	}
-	return rows
 }

@@ -98,13 +98,10 @@ func Respell(f *prog.Func, release int) (*prog.Func, error) {
 
 // withoutHalves tells llc that 16-bit values take whole registers, if the function has opcodes that exist only then.
 func withoutHalves(f *prog.Func) error {
-	isFake16 := func(in prog.Inst) bool {
-		_, tag, _ := in.Info().Spell(f.Release, f.Target.CPU)
-		return tag == "_fake16"
-	}
+	isFake16 := func(in prog.Inst) bool { return in.Info().IsFake16(f.Release, f.Target.CPU) }
 	switch {
 	case !f.Target.Has(prog.True16) || !slices.ContainsFunc(f.Insts, isFake16):
-	case strings.Contains(f.Features, "+real-true16"):
+	case strings.Contains(f.Features, prog.RealHalves):
 		return errors.New("the _fake16 opcodes do not exist under +real-true16")
 	case f.DefaultsToHalves():
 		f.Features = source.JoinFeatures(f.Features, prog.NoHalves)

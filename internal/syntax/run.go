@@ -33,7 +33,7 @@ type Denormals struct{ All, F32 string }
 // Target returns the run's processor and whether it is modelled. If it names
 // none, that is the oldest with its wave size.
 func (r Run) Target() (prog.Target, bool) {
-	cpu, modelled := prog.FoldCPUs.Named(r.CPU)
+	cpu, modelled := prog.AllCPUs.Named(r.CPU)
 	if r.CPU == "" && r.Wave == 32 {
 		cpu = prog.GFX1010
 	}

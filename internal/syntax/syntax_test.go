@@ -112,13 +112,13 @@ func TestWhoNamesTheProcessor(t *testing.T) {
 		want               prog.Target // zero if unsupported
 	}{
 		{want: prog.Target{CPU: prog.GFX900, Wave: 64}},
-		{header: "; RUN: opt -mcpu=gfx1200"},
-		{header: "; RUN: opt -mcpu=gfx1200\n; RUN: opt -mcpu=gfx1010", want: prog.Target{CPU: prog.GFX1010, Wave: 32}},
-		{header: "; RUN: opt -mcpu=gfx1200", opts: flag, want: prog.Target{CPU: prog.GFX1100, Wave: 32}},
-		{header: "; RUN: opt -mcpu=gfx1200", attributes: `"target-cpu"="gfx1030"`, want: prog.Target{CPU: prog.GFX1030, Wave: 32}},
+		{header: "; RUN: opt -mcpu=gfx803"},
+		{header: "; RUN: opt -mcpu=gfx803\n; RUN: opt -mcpu=gfx1010", want: prog.Target{CPU: prog.GFX1010, Wave: 32}},
+		{header: "; RUN: opt -mcpu=gfx803", opts: flag, want: prog.Target{CPU: prog.GFX1100, Wave: 32}},
+		{header: "; RUN: opt -mcpu=gfx803", attributes: `"target-cpu"="gfx1030"`, want: prog.Target{CPU: prog.GFX1030, Wave: 32}},
 		{header: "; RUN: opt -mcpu=gfx1010 -mattr=+wavefrontsize64", opts: flag, want: prog.Target{CPU: prog.GFX1100, Wave: 64}},
 		{header: `target triple = "amdgpu10.10--"`, want: prog.Target{CPU: prog.GFX1010, Wave: 32}},
-		{attributes: `"target-cpu"="gfx942"`, opts: flag},
+		{attributes: `"target-cpu"="gfx700"`, opts: flag},
 	} {
 		var got prog.Target
 		if f := mustRead(t, "t.ll", c.header+"\ndefine void @f() "+c.attributes+" { ret void }", c.opts).Entries[0].Func; f != nil {

@@ -27,6 +27,7 @@ type Builder struct {
 	inputs             []prog.Operand
 	entry              []prog.Inst    // the copies of live-in registers, which come first
 	results            []prog.Operand // observed even if something reads them
+	branch             prog.Op        // the one that suits the idioms so far
 	tail               []prog.Inst    // set aside during an insertion
 	read               []bool         // by virtual register
 }
@@ -34,17 +35,20 @@ type Builder struct {
 // features are what one case makes use of. Each case has only a few, so that
 // a fold which one of them blocks still meets the others.
 type features struct {
-	subregs   bool // parts of tuples as operands
-	halves    bool // constants are halves of 64-bit moves, with little else in the way
-	detours   bool // values pass through copies and tuples
-	modifiers bool
-	sdwa      bool
-	physical  bool // physical registers as direct operands in SSA form
-	undef     bool
-	frames    bool // stack addresses among the constants
-	kills     bool // kill and dead marks
-	siblings  bool // an idiom's opcodes give way to others of the same shape
-	direct    int  // the percentage of constants that stand in their operand
+	subregs    bool // parts of tuples as operands
+	halves     bool // constants are halves of 64-bit moves, with little else in the way
+	detours    bool // values pass through copies and tuples
+	modifiers  bool
+	sdwa       bool
+	dpp        bool
+	agprs      bool // values pass through AGPRs
+	realHalves bool // 16-bit values are halves of registers
+	physical   bool // physical registers as direct operands in SSA form
+	undef      bool
+	frames     bool // stack addresses among the constants
+	kills      bool // kill and dead marks
+	siblings   bool // an idiom's opcodes give way to others of the same shape
+	direct     int  // the percentage of constants that stand in their operand
 }
 
 // New returns a builder that takes its decisions from the dice.
@@ -62,7 +66,9 @@ func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus r
 		} else {
 			b.around(focus.Op.Info())
 		}
-		b.disturb(family)
+		if b.disturb(family); family.epilogue != nil {
+			family.epilogue(b)
+		}
 		b.finish(prog.Inst{Op: opEnd})
 		if focus.In(f) || try == 4*tries {
 			return
@@ -71,7 +77,8 @@ func (b *Builder) Build(f *prog.Func, arena *prog.Arena, family *Family, focus r
 }
 
 func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus rows.Focus) {
-	b.f, b.arena, b.catalog, b.focus = f, arena, catalogOf(f.Release, f.Target), focus
+	b.f, b.arena, b.catalog, b.focus = f, arena, catalogFor(&f.Setting), focus
+	b.branch = opsBranch[0]
 	b.depth, b.nextSGPR, b.nextVGPR = 0, firstSGPR, 0
 	b.inputs, b.entry, b.results = b.inputs[:0], b.entry[:0], b.results[:0]
 	b.constants.Forget()
@@ -90,13 +97,20 @@ func (b *Builder) start(f *prog.Func, arena *prog.Arena, family *Family, focus r
 	if b.Percent(family.halves) {
 		b.with = features{halves: true, sdwa: b.with.sdwa, siblings: b.with.siblings}
 	}
+	b.with.dpp = b.Percent(family.dpp)
+	b.with.agprs = f.Target.Has(prog.HasAGPRs) && b.OneIn(4)
+	b.with.realHalves = f.Features == prog.RealHalves
+	b.with.detours = b.with.detours || b.with.agprs || b.with.realHalves && b.OneIn(3)
+	b.with.kills = b.with.kills || family.epilogue != nil && !b.OneIn(4)
 }
 
 // compose emits one or two idioms, and now and then a user of their result.
 func (b *Builder) compose(family *Family) {
 	for range 1 + when(b.OneIn(10)) {
 		if b.OneIn(12) { // passes also meet code that they were not written for
-			family = &families[b.Below(len(families))]
+			if other := &families[b.Below(len(families))]; other.epilogue == nil {
+				family = other
+			}
 		}
 		if result := family.idioms.Draw(b.Dice)(b); result.IsReg() && b.OneIn(8) {
 			b.use(result, anyOp)
@@ -109,6 +123,10 @@ func (b *Builder) around(op *prog.Info) {
 	switch {
 	case computes(op):
 		b.operate(op)
+	case op.Space != 0:
+		b.access(op, b.newPointer(op), 0)
+	case op.Meaning == prog.MeansBranch:
+		b.branch = op.Op
 	case op.Op == opLoad || op.Op == opStore:
 		b.accessScratch(op.Op)
 	case op.Unit == prog.Memory:

@@ -43,6 +43,8 @@ const (
 	float32Op
 	float64Op
 	packedFloatOp
+	dppOp
+	exchangeableOp
 	classCount
 )
 
@@ -103,6 +105,11 @@ var members = [classCount]func(*prog.Info) int{
 	packedFloatOp: func(op *prog.Info) int {
 		return floatResult(op, 16, true) + means(op, "pkrtz pack_f16 mad_mixlo fma_mixlo mad_mixhi fma_mixhi")
 	},
+	dppOp: func(op *prog.Info) int {
+		return when(op.Unit == prog.VALU || op.Unit == prog.Packed) * (1 + 3*when(op.MayHaveDPP(prog.E32)) + 3*when(op.MayHaveDPP(prog.E64))) *
+			(1 + 4*means(op, "add sub and or xor min max mul24 fadd fmul shl lshr ashr"))
+	},
+	exchangeableOp: func(op *prog.Info) int { return when(len(op.Sources) > 1) * (1 + 2*when(op.Unit != prog.SALU)) },
 }
 
 func when(condition bool) int {
@@ -122,7 +129,7 @@ func means(op *prog.Info, meanings string) int {
 }
 
 func yields(op *prog.Info, dwords int) bool {
-	return len(op.Results) > 0 && (int(op.Results[0].Bits)+31)/32 == dwords && !op.Is(prog.WritesExec)
+	return len(op.Results) > 0 && op.Results[0].Dwords(prog.Target{}) == dwords && !op.Is(prog.WritesExec)
 }
 
 func writesVGPR(op *prog.Info) bool {
@@ -156,13 +163,25 @@ type catalog struct {
 	belongs []uint64
 	// siblings are the opcodes whose operands have the same sizes and roles.
 	siblings [][]*prog.Info
+	// accesses are the plain loads and stores, by address space.
+	accesses [prog.ConstantSpace + 1]choice.Urn[*prog.Info]
 }
 
-var catalogOf = rows.PerTarget(newCatalog)
+var (
+	wholeCatalog = rows.PerTarget(func(release int, t prog.Target) *catalog { return newCatalog(release, t, false) })
+	halfCatalog  = rows.PerTarget(func(release int, t prog.Target) *catalog { return newCatalog(release, t, true) })
+)
+
+func catalogFor(s *prog.Setting) *catalog {
+	if s.Features == prog.RealHalves {
+		return halfCatalog(s.Release, s.Target)
+	}
+	return wholeCatalog(s.Release, s.Target)
+}
 
 // computes reports whether an opcode is built from its row alone, with no idiom of its own.
 func computes(op *prog.Info) bool {
-	return op.Lang() == prog.MIR && op.Unit != prog.Pseudo && !op.Is(prog.Observes)
+	return op.Lang() == prog.MIR && op.Unit != prog.Pseudo && !op.Is(prog.Observes) && op.Space == 0
 }
 
 // Has reports whether a case of the family can hold the opcode, for that release and processor.
@@ -170,6 +189,8 @@ func (family *Family) Has(focus rows.Focus, release int, cpu prog.CPU) bool {
 	switch op := focus.Op.Info(); {
 	case op.Unit == prog.Pseudo && op.Is(prog.Observes):
 		return focus.Op == opEnd
+	case op.Meaning == prog.MeansBranch || op.Meaning == prog.MeansLabel:
+		return family.epilogue != nil
 	case family.allocated && slices.Contains([]prog.Op{opSequence, opInsert, opLoad, opStore}, focus.Op):
 		return false
 	}
@@ -186,12 +207,19 @@ func exists(focus rows.Focus, release int, cpu prog.CPU) bool {
 	})
 }
 
-func newCatalog(release int, target prog.Target) *catalog {
+func newCatalog(release int, target prog.Target, halves bool) *catalog {
 	c := &catalog{belongs: make([]uint64, prog.OpCount()), siblings: make([][]*prog.Info, prog.OpCount())}
 	var present []*prog.Info
 	bySignature := map[string][]*prog.Info{}
 	for op := range prog.Ops() {
-		if computes(op) && exists(rows.Focus{Op: op.Op}, release, target.CPU) {
+		otherKind := halves && op.IsFake16(release, target.CPU) || !halves && op.Is(prog.OnHalves)
+		if otherKind || op.Lang() != prog.MIR || !exists(rows.Focus{Op: op.Op}, release, target.CPU) {
+			continue
+		}
+		if op.Space != 0 { // the short ones, which a pass may join, above all
+			c.accesses[op.Space].Add(op, [...]int{1: 24, 8, 1, 1}[op.AccessedDwords()]/offsetsOf(op)/offsetsOf(op)+1)
+		}
+		if computes(op) {
 			present = append(present, op)
 			bySignature[signature(op)] = append(bySignature[signature(op)], op)
 		}
@@ -214,7 +242,7 @@ func newCatalog(release int, target prog.Target) *catalog {
 func signature(op *prog.Info) string {
 	text := fmt.Sprint(op.Unit == prog.SALU, op.Traits&(prog.WritesExec|prog.ReadsDst), len(op.Results))
 	for _, s := range slices.Concat(op.Results, op.Sources) {
-		bits := (s.Bits + 31) / 32
+		bits := uint8(s.Dwords(prog.Target{}))
 		if s.Role == prog.Constant {
 			bits = s.Bits
 		}
@@ -242,6 +270,7 @@ var (
 	opScalarReverse = bySize("S_BREV_B32", "S_BREV_B64")
 	opSaveAndExec   = bySize("S_AND_SAVEEXEC_B32", "S_AND_SAVEEXEC_B64")
 	opWideLiteral   = prog.MustOp("S_MOV_B64_IMM_PSEUDO")
+	opWideMove      = prog.MustOp("V_MOV_B64")
 	opShortMove     = prog.MustOp("S_MOVK_I32")
 	opScalarAdd     = prog.MustOp("S_ADD_I32")
 	opScalarAddU    = prog.MustOp("S_ADD_U32")
@@ -256,7 +285,6 @@ var (
 	opAdd           = prog.MustOp("V_ADD_U32")
 	opAddCarry      = prog.MustOp("V_ADD_CO_U32")
 	opSelect        = prog.MustOp("V_CNDMASK_B32")
-	opSwap          = prog.MustOp("V_SWAP_B32")
 	opReadFirstLane = prog.MustOp("V_READFIRSTLANE_B32")
 	opShiftOr       = prog.MustOp("V_LSHL_OR_B32")
 	opShiftLeft     = prog.MustOp("V_LSHLREV_B32")

@@ -24,6 +24,9 @@ func (b *Builder) emitTo(dst prog.Operand, op *prog.Info, args ...prog.Operand) 
 func (b *Builder) draft(op *prog.Info, enc prog.Enc, args ...prog.Operand) prog.Inst {
 	in := prog.Inst{Op: op.Op, Enc: enc, Args: b.arena.Operands(args...)}
 	if op.Unit == prog.VALU || op.Unit == prog.Packed {
+		if b.with.dpp && b.OneIn(2) && op.HasDPP(enc, b.f.Release, b.f.Target.CPU) {
+			b.drawDPP(&in)
+		}
 		b.decorate(&in)
 	}
 	return in
@@ -42,6 +45,8 @@ func (b *Builder) encoding(op *prog.Info) prog.Enc {
 		return b.focus.Enc
 	case b.with.sdwa && b.OneIn(2) && b.hasEnc(op, prog.SDWA):
 		return prog.SDWA
+	case op.Is(prog.OnHalves) && !b.f.Allocated: // the short form needs a physical register
+	case b.f.Pass == prog.ExecMasking && op.IsCompare() && !b.OneIn(8): // the pass comes before most are shrunk
 	case b.OneIn(3) && b.hasEnc(op, prog.E32) || !b.hasEnc(op, prog.E64):
 		return prog.E32
 	}
@@ -65,7 +70,7 @@ func (b *Builder) mostlyLong(op *prog.Info) prog.Enc {
 }
 
 func (b *Builder) form(in *prog.Inst) prog.Form {
-	return in.Info().Form(in.Enc, b.f.Release, b.f.Target.CPU)
+	return in.Form(b.f.Release, b.f.Target.CPU)
 }
 
 // decorate draws the flags, modifiers and selections of a vector instruction.
@@ -77,7 +82,7 @@ func (b *Builder) decorate(in *prog.Inst) {
 			in.Flags = choice.Of(b.Dice, 0, prog.NSZ, prog.NoFPExcept|prog.NNaN, prog.NoFPExcept|prog.Contract)
 		}
 	}
-	if in.Enc == prog.E32 || !b.with.modifiers && in.Enc != prog.SDWA && op.Unit != prog.Packed {
+	if in.Enc == prog.E32 && !in.DPP.On || !b.with.modifiers && in.Enc != prog.SDWA && op.Unit != prog.Packed {
 		return
 	}
 	form := b.form(in)
@@ -129,6 +134,7 @@ func (b *Builder) put(in *prog.Inst) prog.Operand {
 	b.fitSources(in)
 	b.fitResults(in)
 	for {
+		b.fitFiles(in)
 		b.tie(in)
 		if verify.CheckInst(b.f, in) == "" {
 			b.f.Insts = append(b.f.Insts, *in)
@@ -169,16 +175,16 @@ func (b *Builder) fitSources(in *prog.Inst) {
 			if b.f.IsVector(*o) || s.Role == prog.Tied && !o.IsReg() {
 				b.relocate(o, shape{s.Dwords(b.f.Target), false})
 			}
-		case s.Role == prog.VectorOnly || s.Role == prog.Tied || in.Enc == prog.E32 && i == 1:
+		case s.Role == prog.VectorOnly || s.Role == prog.Tied || s.Role == prog.Accumulator || in.Enc == prog.E32 && i == 1:
 			if !b.f.IsVector(*o) {
 				b.relocate(o, shape{s.Dwords(b.f.Target), true})
 			}
 		}
 	}
-	if in.DstUnused == prog.Preserve && len(in.Args) == len(op.Sources) {
-		var args [4]prog.Operand
+	if in.HasOld() && len(in.Args) == len(op.Sources) {
+		var args [maxSources + 1]prog.Operand
 		n := copy(args[:], in.Args)
-		args[n] = b.word(true)
+		args[n] = b.value(shape{op.Results[0].Dwords(b.f.Target), true})
 		in.Args = b.arena.Operands(args[:n+1]...)
 	}
 }
@@ -236,14 +242,21 @@ func (b *Builder) relieve(in *prog.Inst) bool {
 // pin puts all VGPRs of the instruction in physical registers, which some short
 // forms need, and reports whether any was not.
 func (b *Builder) pin(in *prog.Inst) (changed bool) {
+	fresh := func(o prog.Operand) prog.Operand {
+		if b.f.IsHalf(o) {
+			return b.anyHalf(b.fresh(shape{1, true}))
+		}
+		return b.fresh(b.shapeOf(o))
+	}
+	isVGPR := func(o *prog.Operand) bool { return o.Kind == prog.Virtual && b.f.IsVector(*o) && !b.f.MayBeAGPR(*o) }
 	for i := range in.Args {
-		if o := &in.Args[i]; o.Kind == prog.Virtual && b.f.IsVector(*o) {
-			moved := b.moveTo(b.fresh(b.shapeOf(*o)), plain(*o))
-			o.Kind, o.ID, o.Sub, o.Marks, o.Reg, changed = prog.Physical, 0, prog.SubReg{}, 0, moved.Reg, true
+		if o := &in.Args[i]; isVGPR(o) {
+			moved := b.moveTo(fresh(*o), plain(*o))
+			o.Kind, o.ID, o.Sub, o.Marks, o.Reg, changed = prog.Physical, 0, moved.Sub, 0, moved.Reg, true
 		}
 	}
-	if d := &in.Defs[0]; d.Kind == prog.Virtual && b.f.IsVector(*d) {
-		*d, changed = b.fresh(b.shapeOf(*d)), true
+	if d := &in.Defs[0]; isVGPR(d) {
+		*d, changed = fresh(*d), true
 	}
 	return changed
 }
@@ -264,8 +277,14 @@ func (b *Builder) fitResults(in *prog.Inst) {
 			*d = b.register(want, b.f.Target.MaskClass())
 		case op.Is(prog.ReadsDst):
 			*d = b.moveTo(b.fresh(want), b.existing(want))
-		case s.Role == prog.ScalarOnly:
+		case s.Role == prog.ScalarOnly && op.Is(prog.CrossLane):
 			*d = b.register(want, prog.SReg32XM0)
+		case s.Role == prog.ScalarOnly:
+			*d = b.register(want, [...]prog.Class{1: prog.SReg32XM0XExec, prog.SReg64XExec, prog.SGPR96, prog.SGPR128}[want.dwords])
+		case s.Role == prog.Accumulator:
+			*d = b.accumulator(want.dwords, false)
+		case op.TakesHalf(s):
+			*d = b.halfRegister()
 		default:
 			*d = b.destination(want, in.Args)
 		}
@@ -278,7 +297,7 @@ func (b *Builder) destination(s shape, sources []prog.Operand) prog.Operand {
 		for _, o := range sources {
 			ordinary := o.Reg.IsVector() && (b.f.Allocated || o.Reg.First >= prog.UnitVGPR+writtenVGPRs) ||
 				o.Reg.First >= firstSGPR && o.Reg.First < endSGPR
-			if o.Kind == prog.Physical && ordinary && b.shapeOf(o) == s && b.Percent(55) {
+			if o.Kind == prog.Physical && ordinary && !b.f.MayBeAGPR(o) && b.shapeOf(o) == s && b.Percent(55) {
 				return prog.Register(o.Reg)
 			}
 		}
@@ -295,14 +314,16 @@ func (b *Builder) tie(in *prog.Inst) {
 	for i := range in.Args {
 		d := &in.Defs[0]
 		switch {
-		case in.Op == opSwap:
+		case op.Meaning == prog.MeansSwap:
 			d = &in.Defs[1-i]
 		case i < len(op.Sources) && op.Sources[i].Role != prog.Tied:
 			continue
 		}
 		o := &in.Args[i]
 		if s := b.shapeOf(*o); o.Kind == prog.Physical {
-			*d = prog.Register(o.Reg)
+			*d = prog.Operand{Kind: prog.Physical, Reg: o.Reg, Sub: o.Sub}
+		} else if d.Kind == prog.Physical && b.f.IsHalf(*o) {
+			*d = b.f.NewValue(prog.Value{Class: prog.VGPR16})
 		} else if d.Kind == prog.Physical {
 			*d = b.f.NewValue(prog.Value{Class: s.class()})
 		}
@@ -321,7 +342,14 @@ func (b *Builder) pseudo(op prog.Op, s shape, args ...prog.Operand) prog.Operand
 }
 
 func (b *Builder) pseudoTo(dst prog.Operand, op prog.Op, args ...prog.Operand) prog.Operand {
-	b.f.Insts = append(b.f.Insts, prog.Inst{Op: op, Defs: [2]prog.Operand{dst}, Args: b.arena.Operands(args...)})
+	sources := b.arena.Operands(args...)
+	for i, o := range sources {
+		if b.f.IsHalf(o) && b.f.IsVector(o) && !b.f.IsHalf(dst) && o.Place.Half == 0 {
+			sources[i] = b.wholeOf(plain(o))
+			sources[i].Place = o.Place
+		}
+	}
+	b.f.Insts = append(b.f.Insts, prog.Inst{Op: op, Defs: [2]prog.Operand{dst}, Args: sources})
 	return dst
 }
 
@@ -333,7 +361,8 @@ func (b *Builder) copy(o prog.Operand, vector bool) prog.Operand {
 // moveTo copies a register or a constant to dst, by COPY or by a move.
 func (b *Builder) moveTo(dst, o prog.Operand) prog.Operand {
 	s := b.shapeOf(dst)
-	if o.IsReg() && (s.dwords > 2 || !b.OneIn(3*s.dwords)) {
+	odd := b.f.IsHalf(o) || b.f.MayBeAGPR(o) || s.vector && s.dwords == 2 && !b.isEven(o) || !b.isEven(dst)
+	if o.IsReg() && (s.dwords > 2 || odd || !b.OneIn(3*s.dwords)) {
 		return b.pseudoTo(dst, opCopy, o)
 	}
 	in := prog.Inst{Op: opScalarMove[s.dwords], Defs: [2]prog.Operand{dst}, Args: b.arena.Operands(o)}

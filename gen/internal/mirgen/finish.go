@@ -6,26 +6,6 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// units is a set of physical register units.
-type units [prog.Units / 64]uint64
-
-func (u *units) has(unit int) bool { return u[unit/64]>>(unit%64)&1 != 0 }
-
-func (u *units) add(r prog.Reg) {
-	for unit := int(r.First); unit < r.End(); unit++ {
-		u[unit/64] |= 1 << (unit % 64)
-	}
-}
-
-// count returns how many units of r are in the set.
-func (u *units) count(r prog.Reg) int {
-	n := 0
-	for unit := int(r.First); unit < r.End(); unit++ {
-		n += when(u.has(unit))
-	}
-	return n
-}
-
 // finish turns the instructions into a whole function that ends with the observer.
 func (b *Builder) finish(end prog.Inst) {
 	b.f.Insts = slices.Insert(b.f.Insts, 0, b.entry...)
@@ -34,18 +14,21 @@ func (b *Builder) finish(end prog.Inst) {
 	end.Args = b.arena.Operands(b.results...)
 	b.f.Insts = append(b.f.Insts, end)
 	b.markLiveness()
+	if b.with.kills && b.f.Branches() {
+		b.markPhysicalKills()
+	}
 	b.listLiveIns()
 }
 
 // collectResults adds to the results what the instructions from first on write and nothing reads.
 func (b *Builder) collectResults(first int) {
 	b.forgetReads()
-	var touched units // read or written later
+	var touched prog.UnitSet // read or written later
 	note := func(o *prog.Operand) {
 		if o.Kind == prog.Virtual {
 			b.read[o.ID] = true
 		}
-		touched.add(o.Reg)
+		touched.Add(o.Reg)
 	}
 	for i := range b.results {
 		note(&b.results[i])
@@ -55,9 +38,9 @@ func (b *Builder) collectResults(first int) {
 		for j := range in.Info().Results {
 			d := &in.Defs[j]
 			unread := d.Kind == prog.Virtual && !b.read[d.ID] ||
-				d.Kind == prog.Physical && !d.Reg.IsExec() && touched.count(d.Reg) == 0
+				d.Kind == prog.Physical && !d.Reg.IsExec() && touched.Count(d.Reg) == 0
 			// Most carries are dead in real code, and some folds need that.
-			if unread && (j == 0 || in.Op == opSwap || b.OneIn(3)) {
+			if unread && (j == 0 || in.Info().Meaning == prog.MeansSwap || b.OneIn(3)) {
 				b.results = append(b.results, plain(*d))
 			}
 			note(d)
@@ -93,7 +76,7 @@ func (b *Builder) markLiveness() {
 		sccRead = sccRead || op.Is(prog.ReadsSCC)
 		for j := range op.Results {
 			d := &in.Defs[j]
-			if d.Marks &^= prog.MarkDead; b.with.kills && d.Kind == prog.Virtual && d.Sub.Count == 0 && !b.read[d.ID] {
+			if d.Marks &^= prog.MarkDead; b.with.kills && d.Kind == prog.Virtual && d.Sub == (prog.SubReg{}) && !b.read[d.ID] {
 				d.Marks |= prog.MarkDead
 			}
 		}
@@ -111,10 +94,25 @@ func (b *Builder) markLiveness() {
 	}
 }
 
+// markPhysicalKills marks the last reads of physical registers, as they are after allocation.
+func (b *Builder) markPhysicalKills() {
+	var l prog.Liveness
+	for i := len(b.f.Insts) - 1; i >= 0; i-- {
+		in := &b.f.Insts[i]
+		l.Writes(in)
+		for j := range in.Args {
+			if o := &in.Args[j]; o.IsReg() && o.Marks == 0 && o.Sub.Half == 0 && !b.f.IsReserved(o.Reg) && l.Live.Count(o.Reg) == 0 {
+				o.Marks = prog.MarkKilled
+			}
+		}
+		l.Reads(in)
+	}
+}
+
 // listLiveIns lists every physical register that is read before it is written.
 func (b *Builder) listLiveIns() {
-	var defined units
-	defined.add(prog.Reg{First: prog.UnitNull, Count: 3}) // and EXEC, which follows it
+	var defined prog.UnitSet
+	defined.Add(prog.Reg{First: prog.UnitNull, Count: 3}) // and EXEC, which follows it
 	b.f.LiveIns = b.f.LiveIns[:0]
 	for i := range b.f.Insts {
 		in := &b.f.Insts[i]
@@ -122,34 +120,36 @@ func (b *Builder) listLiveIns() {
 		if op.Is(prog.ReadsSCC) {
 			b.need(prog.SCC(), &defined)
 		}
-		if op.Is(prog.ReadsDst) {
-			b.need(in.Defs[0].Reg, &defined)
+		for _, d := range &in.Defs {
+			if op.Is(prog.ReadsDst) || d.Sub.Half != 0 {
+				b.need(d.Reg, &defined)
+			}
 		}
 		for j := range in.Args {
 			if o := &in.Args[j]; o.Kind == prog.Physical && o.Marks&prog.MarkUndef == 0 {
 				b.need(o.Reg, &defined)
 			}
 		}
-		defined.add(in.Defs[0].Reg)
-		defined.add(in.Defs[1].Reg)
+		defined.Add(in.Defs[0].Reg)
+		defined.Add(in.Defs[1].Reg)
 		if op.Is(prog.WritesSCC) {
-			defined.add(prog.SCC())
+			defined.Add(prog.SCC())
 		}
 	}
 }
 
-func (b *Builder) need(r prog.Reg, defined *units) {
-	switch defined.count(r) {
+func (b *Builder) need(r prog.Reg, defined *prog.UnitSet) {
+	switch defined.Count(r) {
 	case int(r.Count):
 		return
 	case 0:
 		b.f.LiveIns = append(b.f.LiveIns, r)
 	default:
 		for unit := int(r.First); unit < r.End(); unit++ {
-			if !defined.has(unit) {
+			if !defined.Has(unit) {
 				b.f.LiveIns = append(b.f.LiveIns, prog.Reg{First: uint16(unit), Count: 1})
 			}
 		}
 	}
-	defined.add(r)
+	defined.Add(r)
 }

@@ -269,6 +269,9 @@ func (b *Builder) rotate() prog.Operand {
 	if b.OneIn(5) {
 		regs[b.Below(3)] = b.overlapping(s)
 	}
+	if b.with.realHalves && s == (shape{1, true}) && b.OneIn(2) {
+		regs = [...]prog.Operand{b.anyHalf(regs[0]), b.anyHalf(regs[b.Below(2)]), b.anyHalf(regs[2])}
+	}
 	x, y, temporary := regs[0], regs[1], regs[2]
 	if b.OneIn(2) {
 		x, y = y, x
@@ -278,8 +281,10 @@ func (b *Builder) rotate() prog.Operand {
 		switch {
 		case b.OneIn(24):
 			b.moveTo(b.overlapping(s), src)
-		case s == shape{1, true} && b.OneIn(2):
-			op := b.vary(opVectorMove[1])
+		case b.f.IsHalf(dst) && b.OneIn(2):
+			b.moveTo(dst, src)
+		case s == shape{1, true} && b.OneIn(2) || b.f.IsHalf(dst):
+			op := b.vary([...]prog.Op{opVectorMove[1], opHalfMove}[when(b.f.IsHalf(dst))])
 			in := b.draft(op, b.mostly(op, prog.E32), src)
 			in.Defs[0] = dst
 			b.put(&in)
@@ -295,7 +300,7 @@ func (b *Builder) rotate() prog.Operand {
 
 // sameOrShifted returns a physical tuple of VGPRs, or one that overlaps it in part.
 func (b *Builder) sameOrShifted(o prog.Operand) prog.Operand {
-	if o.Reg.IsVector() && o.Reg.Count > 1 && b.OneIn(6) {
+	if o.Reg.IsVector() && o.Reg.Count > 1 && b.OneIn(6) && !b.f.Target.Has(prog.UnifiedAGPRs) {
 		o.Reg.First = max(o.Reg.First+1-2*uint16(b.Below(2)), prog.UnitVGPR)
 	}
 	return o

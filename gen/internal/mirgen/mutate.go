@@ -141,7 +141,7 @@ func (b *Builder) splice(donor *prog.Func) {
 	var from, to prog.Operand // the donor's last result, and ours for it
 	for _, in := range donor.Insts[first:min(first+3, len(donor.Insts))] {
 		op := in.Info()
-		if !computes(op) || !b.hasEnc(op, in.Enc) {
+		if !computes(op) || !in.Exists(b.f.Release, b.f.Target.CPU) || !b.has(in.Op) {
 			continue
 		}
 		theirs := in.Defs[0]

@@ -164,6 +164,9 @@ func (b *Builder) mask() prog.Operand {
 // field returns an immediate that is part of the instruction.
 func (b *Builder) field(op *prog.Info, i int) prog.Operand {
 	s := op.Sources[i]
+	if op.Meaning == prog.MeansMove && op.Unit == prog.VALU {
+		return b.immediate(edge.Inline(b.Dice, int(s.Bits)), s.Dwords(b.f.Target))
+	}
 	if op.Unit == prog.Memory {
 		return prog.Immediate(int64(choice.Of(b.Dice, 0, 0, 4, 4*b.Below(64), 1<<s.Bits-4)))
 	}
@@ -192,6 +195,9 @@ func (b *Builder) number(op *prog.Info, i int) uint64 {
 	}
 	var k uint64
 	switch {
+	case s.Packed && s.Bits == 32:
+		k = choice.Of(b.Dice, edge.Float(b.Dice, 32), edge.Inline(b.Dice, 32)) & edge.Mask(32)
+		k = choice.Of(b.Dice, k, k<<32|k, k<<32|k, k<<32, edge.Float(b.Dice, 32)<<32|k, edge.Inline(b.Dice, 64))
 	case s.Packed || s.Bits == 16 && op.Is(prog.HasOpSel) && b.OneIn(2):
 		k = edge.Pair(b.Dice, s.IsFloat())
 	case s.Bits >= 16 && b.OneIn(8):
@@ -308,6 +314,10 @@ func (b *Builder) detour(o prog.Operand) prog.Operand {
 func (b *Builder) hop(o prog.Operand) prog.Operand {
 	s := b.shapeOf(o)
 	switch {
+	case b.with.agprs && s.vector && !b.OneIn(3):
+		return b.throughAGPR(o)
+	case b.with.realHalves && s.dwords == 1 && b.OneIn(2):
+		return b.throughHalves(o)
 	case s.dwords > 2 || b.OneIn(2+2*when(b.with.subregs)):
 		return b.move(o, s)
 	case s.dwords == 2 && b.OneIn(3):

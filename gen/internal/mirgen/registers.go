@@ -1,6 +1,8 @@
 package mirgen
 
 import (
+	"math/bits"
+
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -30,7 +32,7 @@ func (s shape) class() prog.Class {
 	if s.vector {
 		return [...]prog.Class{1: prog.VGPR32, prog.VReg64, prog.VReg96, prog.VReg128}[s.dwords]
 	}
-	return [...]prog.Class{1: prog.SReg32, 2: prog.SReg64, 4: prog.SGPR128}[s.dwords]
+	return [...]prog.Class{1: prog.SReg32, 2: prog.SReg64, 3: prog.SGPR96, 4: prog.SGPR128}[s.dwords]
 }
 
 // fresh returns an unused physical register to write.
@@ -46,13 +48,14 @@ func (b *Builder) writable(o prog.Operand) prog.Operand {
 // unused returns a physical register that the case has not used yet, while there are any.
 func (b *Builder) unused(s shape) prog.Operand {
 	if s.vector {
-		if b.nextVGPR+s.dwords > endVGPR {
+		if b.nextVGPR += b.nextVGPR - b.aligned(b.nextVGPR, s); b.nextVGPR+s.dwords > endVGPR {
 			b.nextVGPR = 0
 		}
 		b.nextVGPR += s.dwords
 		return prog.Register(prog.VGPR(b.nextVGPR-s.dwords, s.dwords))
 	}
-	first := (b.nextSGPR + s.dwords - 1) / s.dwords * s.dwords
+	step := 1 << bits.Len(uint(s.dwords-1))
+	first := (b.nextSGPR + step - 1) / step * step
 	if first+s.dwords > endSGPR {
 		first = firstSGPR
 	}
@@ -60,10 +63,20 @@ func (b *Builder) unused(s shape) prog.Operand {
 	return prog.Register(prog.SGPR(first, s.dwords))
 }
 
+// aligned rounds the start of a tuple of VGPRs down, where the target needs an even one.
+func (b *Builder) aligned(first int, s shape) int {
+	return first &^ when(s.dwords > 1 && b.f.Target.Has(prog.UnifiedAGPRs))
+}
+
+func (b *Builder) isEven(o prog.Operand) bool {
+	first := int(o.Reg.First) + int(o.Sub.First)
+	return !b.f.IsVector(o) || b.aligned(first, b.shapeOf(o)) == first
+}
+
 // overlapping returns a physical register among or next to those in use, whatever tuples they form.
 func (b *Builder) overlapping(s shape) prog.Operand {
 	if s.vector {
-		return b.writable(prog.Register(prog.VGPR(b.Below(max(b.nextVGPR, 1)), s.dwords)))
+		return b.writable(prog.Register(prog.VGPR(b.aligned(b.Below(max(b.nextVGPR, 1)), s), s.dwords)))
 	}
 	first := b.Between(firstSGPR, max(min(b.nextSGPR, endSGPR)-1, firstSGPR))
 	return prog.Register(prog.SGPR(first/s.dwords*s.dwords, s.dwords))
@@ -109,7 +122,7 @@ func (b *Builder) anyPart(o prog.Operand, count int) prog.Operand {
 	if !b.f.IsVector(o) {
 		first = first / count * count
 	}
-	return b.part(o, first, count)
+	return b.part(o, b.aligned(first, shape{dwords: count}), count)
 }
 
 // existing returns a register of that shape that already holds a value, or else a new input.

@@ -46,15 +46,15 @@ func Shares(rows []*prog.Info) []int {
 
 // PerTarget returns a function that builds a read-only table once for each release and target.
 func PerTarget[T any](build func(release int, target prog.Target) T) func(int, prog.Target) T {
-	var tables [prog.NewestRelease + 1][prog.FoldCPUs + 1][2]func() T
-	for release := prog.OldestRelease; release <= prog.NewestRelease; release++ {
-		for _, cpu := range prog.CPUs() {
-			for i, wave := range []uint8{32, 64} {
-				tables[release][cpu][i] = sync.OnceValue(func() T { return build(release, prog.Target{CPU: cpu, Wave: wave}) })
-			}
-		}
+	type entry struct {
+		once  sync.Once
+		table T
 	}
+	entries := make([][prog.NewestRelease + 1][2]entry, bits.Len64(uint64(prog.AllCPUs)))
 	return func(release int, target prog.Target) T {
-		return tables[min(release, prog.NewestRelease)][target.CPU][target.Wave/64]()
+		release = min(release, prog.NewestRelease)
+		e := &entries[bits.TrailingZeros64(uint64(target.CPU))][release][target.Wave/64]
+		e.once.Do(func() { e.table = build(release, prog.Target{CPU: target.CPU, Wave: target.Wave}) })
+		return e.table
 	}
 }

@@ -109,6 +109,9 @@ func suspectsOf(d *diff) suspects {
 	if d.before.Lang == prog.IR {
 		return irSuspects(d)
 	}
+	if s, ok := laterSuspects(d); ok {
+		return s
+	}
 	return mirSuspects(d)
 }
 

@@ -82,6 +82,9 @@ func (d *draft) finish() *prog.Func {
 		insts, spared = append(insts, ahead...), append(spared, slices.Repeat([]bool{i < len(d.spared) && d.spared[i]}, len(ahead))...)
 		if i < len(d.Insts) && !d.removed[i] {
 			in := d.Insts[i]
+			if in.IsLabel() && !awaitsLabel(insts) {
+				continue
+			}
 			in.Args = slices.DeleteFunc(in.Args, func(o prog.Operand) bool { return o.Kind == prog.None })
 			insts, spared = append(insts, in), append(spared, d.spared[i])
 		}
@@ -97,6 +100,16 @@ func (d *draft) finish() *prog.Func {
 		change(d.Func)
 	}
 	return d.Func
+}
+
+// awaitsLabel reports whether the last branch among the instructions has no target yet.
+func awaitsLabel(insts []prog.Inst) bool {
+	for i := range slices.Backward(insts) {
+		if insts[i].IsBranch() || insts[i].IsLabel() {
+			return insts[i].IsBranch()
+		}
+	}
+	return false
 }
 
 // replace puts other instructions, or none, in the place of instruction i.

@@ -54,14 +54,22 @@ func formEdits(b *base, i int) []edit {
 			edits = append(edits, edit{site{"operand", i, j}, func(d *draft) { d.readUnusedRegister(i, j) }})
 		}
 	}
-	if def := in.Defs[0]; def.Kind == prog.Virtual {
-		class := b.Values[def.ID].Class
-		readsALane := !class.IsVector() && b.Insts[i].Info().Unit == prog.VALU // Newer releases want a narrower class there.
-		if plain := classFor(class.IsVector(), class.Dwords()); plain != 0 && plain != class && !isLaneMask(b.Func, def) && !readsALane {
-			edits = append(edits, edit{site{"class", i, 0}, func(d *draft) { d.Values[def.ID].Class = plain }})
-		}
+	return append(edits, classEdits(b, i)...)
+}
+
+// classEdits give the result of instruction i the plainest class of its size and bank.
+func classEdits(b *base, i int) []edit {
+	def := b.Insts[i].Defs[0]
+	if def.Kind != prog.Virtual {
+		return nil
 	}
-	return edits
+	class := b.Values[def.ID].Class
+	plain := classFor(class.IsVector(), class.Dwords()).On(b.Target)
+	needsNarrower := !class.IsVector() && b.Insts[i].Info().Unit == prog.VALU // in newer releases
+	if plain == 0 || plain == class || class.IsHalf() || needsNarrower || isLaneMask(b.Func, def) {
+		return nil
+	}
+	return []edit{{site{"class", i, 0}, func(d *draft) { d.Values[def.ID].Class = plain }}}
 }
 
 // setExecPlainly puts a move of an input in the place of an instruction that writes EXEC on the side.

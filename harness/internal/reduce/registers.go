@@ -41,7 +41,7 @@ func declareInputs(f *prog.Func) {
 			read(prog.SCC())
 		}
 		for _, def := range in.Defs {
-			if in.Info().Is(prog.ReadsDst) || lanesVary && def.Reg.IsVector() {
+			if in.Info().Is(prog.ReadsDst) || def.Sub.Half != 0 || lanesVary && def.Reg.IsVector() {
 				read(def.Reg) // some of the old value survives
 				reads = append(reads, def.Reg)
 			}
@@ -91,7 +91,7 @@ func (d *draft) unusedRegister(vector bool, dwords int) (r prog.Reg, ok bool) {
 		taken.add(r)
 	}
 	eachOperand(d.Func, func(o *prog.Operand) { taken.add(o.Reg) })
-	if r, ok = lowestFree(&taken, vector, dwords); ok {
+	if r, ok = lowestFree(&taken, d.Target, vector, dwords); ok {
 		d.LiveIns = append(d.LiveIns, r)
 	}
 	return r, ok
@@ -100,13 +100,16 @@ func (d *draft) unusedRegister(vector bool, dwords int) (r prog.Reg, ok bool) {
 // usableSGPRs leaves out the top of the file, which some processors reserve.
 const usableSGPRs = 96
 
-func lowestFree(taken *units, vector bool, dwords int) (prog.Reg, bool) {
+func lowestFree(taken *units, target prog.Target, vector bool, dwords int) (prog.Reg, bool) {
 	start, end, step := 0, usableSGPRs, 4 // scalar tuples are aligned
 	if dwords <= 2 {
 		step = dwords
 	}
 	if vector {
-		start, end, step = prog.UnitVGPR, prog.Units, 1
+		start, end, step = prog.UnitVGPR, prog.UnitAGPR, 1
+	}
+	if vector && target.Has(prog.UnifiedAGPRs) {
+		step = min(dwords, 2)
 	}
 	for unit := start; dwords > 0 && unit+dwords <= end; unit += step {
 		if r := (prog.Reg{First: uint16(unit), Count: uint8(dwords)}); !taken.hasAny(r) {
@@ -140,12 +143,12 @@ func renameRegisters(f *prog.Func) {
 		for run.End() < prog.Units && joined[run.End()] {
 			run.Count++
 		}
-		if !isGeneral(*r) || fixed.hasAny(run) {
+		if !isGeneral(*r) || r.First >= prog.UnitAGPR || fixed.hasAny(run) {
 			continue
 		}
 		to, ok := moves[run]
 		if !ok {
-			if to, ok = lowestFree(&taken, run.IsVector(), int(run.Count)); !ok {
+			if to, ok = lowestFree(&taken, f.Target, run.IsVector(), int(run.Count)); !ok {
 				to = run
 			}
 			moves[run] = to

@@ -209,6 +209,7 @@ func (s *search) fingerprint(f *prog.Func) uint64 {
 		maphash.WriteComparable(&h, [...]uint32{
 			uint32(in.Op), uint32(in.Enc), uint32(in.Flags), uint32(in.Omod), uint32(in.DstSel), uint32(in.DstUnused), uint32(in.Pred), in.Index,
 		})
+		maphash.WriteComparable(&h, in.DPP)
 	}
 	eachOperand(f, func(o *prog.Operand) {
 		if o.Kind != prog.Aggregate {

@@ -49,13 +49,13 @@ func mirResultEdits(b *base, i int, words []uint64) []edit {
 	in := &b.Insts[i]
 	def := in.Defs[0]
 	edits := []edit{{instSite(i), func(d *draft) { d.cut(i) }}}
-	if plain := isMove(in) && in.Args[0].Kind == prog.Imm && in.Enc != prog.SDWA; !plain && words != nil {
+	if plain := in.IsPlainMove() && in.Args[0].Kind == prog.Imm; !plain && words != nil {
 		if move, ok := moveOf(b.Func, def, words); ok {
 			edits = append(edits, edit{instSite(i), func(d *draft) { d.replace(i, cloned(move)) }})
 		}
 	}
 	for _, arg := range in.Args {
-		whole := def.Kind == prog.Virtual && arg.Kind == prog.Virtual && def.Sub.Count == 0 && arg.Sub.Count == 0
+		whole := def.Kind == prog.Virtual && arg.Kind == prog.Virtual && def.Sub == prog.SubReg{} && arg.Sub == prog.SubReg{} && b.IsHalf(def) == b.IsHalf(arg)
 		if whole && arg.ID != def.ID && b.Dwords(arg) == b.Dwords(def) {
 			edits = append(edits, edit{instSite(i), func(d *draft) { d.redirect(def.ID, arg) }})
 		}
@@ -81,7 +81,7 @@ func (d *draft) cut(i int) {
 		if def.Kind != prog.Virtual {
 			continue
 		}
-		if def.Sub.Count == 0 {
+		if def.Sub == (prog.SubReg{}) {
 			def.Marks = 0
 			d.prologue = append(d.prologue, d.copyOfInput(def))
 		} else {
@@ -92,7 +92,11 @@ func (d *draft) cut(i int) {
 
 func (d *draft) copyOfInput(def prog.Operand) prog.Inst {
 	source, _ := d.unusedRegister(d.IsVector(def), d.Dwords(def)) // with none left, the candidate is not valid
-	return prog.Inst{Op: prog.MustOp("COPY"), Defs: [2]prog.Operand{def}, Args: []prog.Operand{prog.Register(source)}}
+	input := prog.Register(source)
+	if d.IsHalf(def) {
+		input.Sub.Half = prog.LowHalf
+	}
+	return prog.Inst{Op: prog.MustOp("COPY"), Defs: [2]prog.Operand{def}, Args: []prog.Operand{input}}
 }
 
 // makeVirtual gives physical result n of instruction i a virtual register, up to its next definition.
@@ -162,9 +166,12 @@ func moveOf(f *prog.Func, def prog.Operand, dwords []uint64) (prog.Inst, bool) {
 func mirOperandEdits(b *base, i, j int, known constants) []edit {
 	in := &b.Insts[i]
 	arg := in.Args[j]
-	odd := arg.Sub.Count != 0 || arg.Kind == prog.Frame || arg.Marks&prog.MarkUndef != 0 || isGeneral(arg.Reg) && !b.Allocated
+	odd := arg.Sub != prog.SubReg{} || arg.Kind == prog.Frame || arg.Marks&prog.MarkUndef != 0 || isGeneral(arg.Reg) && !b.Allocated
 	dwords := max(b.Dwords(arg), 1)
 	class := classFor(b.IsVector(arg), dwords)
+	if b.IsHalf(arg) && b.IsVector(arg) && in.Info().Is(prog.OnHalves) {
+		class = prog.VGPR16
+	}
 	if !odd || class == 0 {
 		return nil
 	}
@@ -234,6 +241,21 @@ func (d *draft) readUnusedRegister(i, j int) {
 	}
 }
 
+// The plainest DPP writes every row and bank, and exchanges neighbouring lanes. Every processor has it.
+const everyLane, neighbours = 15, 0b10_11_00_01
+
+func dropDPP(in *prog.Inst) {
+	if in.DPP.On && in.HasOld() {
+		in.Args[len(in.Args)-1].Kind = prog.None
+	}
+	in.DPP = prog.DPP{}
+	for j := range in.Args {
+		if in.Enc == prog.E32 {
+			in.Args[j].Mods = 0
+		}
+	}
+}
+
 // modifierEdits clear one modifier each.
 func modifierEdits(in *prog.Inst, i int) []edit {
 	var edits []edit
@@ -253,6 +275,10 @@ func modifierEdits(in *prog.Inst, i int) []edit {
 	}
 	add(in.DstSel != prog.Dword, "result", 0, func(in *prog.Inst) { pad(in); in.DstSel = prog.Dword })
 	add(in.DstUnused != prog.Pad, "result", 0, pad)
+	add(in.DPP.On, "dpp", 0, dropDPP)
+	add(in.DPP.On && in.DPP.RowMask&in.DPP.BankMask != everyLane, "modifiers", -2, func(in *prog.Inst) { in.DPP.RowMask, in.DPP.BankMask = everyLane, everyLane })
+	add(in.DPP.On && !in.DPP.ZeroIfNone, "modifiers", -3, func(in *prog.Inst) { in.DPP.ZeroIfNone = in.DPP.On })
+	add(in.DPP.On && in.DPP.Control != neighbours, "modifiers", -4, func(in *prog.Inst) { in.DPP.Control = neighbours })
 	var plain prog.Mods
 	if in.Info().Unit == prog.Packed {
 		plain = prog.OpSelHi

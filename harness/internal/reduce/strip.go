@@ -43,6 +43,9 @@ func mirStripEdits(b *base, i int, known constants) []edit {
 	if isGeneral(in.Defs[1].Reg) && !b.Allocated {
 		edits = append(edits, edit{site{"carry", i, 0}, func(d *draft) { d.makeVirtual(i, 1) }})
 	}
+	if b.MayBeAGPR(in.Defs[0]) {
+		edits = append(edits, classEdits(b, i)...)
+	}
 	if isList(in) || isInput(b.Func, in) {
 		return edits
 	}
@@ -68,7 +71,7 @@ func mirStripEdits(b *base, i int, known constants) []edit {
 
 // foldByHand gives source j of instruction i what a move put in its register, so that the pass has one fold less to make.
 func foldByHand(move *prog.Inst, i, j int) []edit {
-	if !isMove(move) || move.Enc == prog.SDWA || move.Args[0].IsReg() {
+	if !move.IsPlainMove() || move.Args[0].IsReg() {
 		return nil
 	}
 	moved := move.Args[0]

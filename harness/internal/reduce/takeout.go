@@ -14,7 +14,7 @@ func (r Reducer) Isolate(ctx context.Context, trials []Trial, enough func(Trial)
 }
 
 // gentleAspects are what can be changed while every instruction stays, the least first.
-var gentleAspects = []string{"mode", "flags", "modifiers", "selection", "omod", "clamp", "result", "marks", "extra", "constant", "operand", "carry", "vectors", "opcode"}
+var gentleAspects = []string{"mode", "flags", "modifiers", "selection", "omod", "clamp", "result", "dpp", "marks", "extra", "constant", "operand", "carry", "vectors", "class", "opcode"}
 
 // Vary returns f with the smallest single edit, at one of the places or of the whole function, that the caller accepts.
 // It is nil if there is none.

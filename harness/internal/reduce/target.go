@@ -48,10 +48,12 @@ func renamed(f *prog.Func) *prog.Func {
 func validOn(f *prog.Func, cpu prog.CPU) *prog.Func {
 	// opt folds an intrinsic that the processor lacks, but such an example would not compile.
 	lacks := slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().CPUs&cpu == 0 })
-	if lacks || cpu > f.Target.CPU || prog.DefaultTarget(cpu) == f.Target {
+	if lacks || cpu > f.Target.CPU || cpu.Generation() > f.Target.CPU.Generation() || prog.DefaultTarget(cpu) == f.Target {
 		return nil
 	}
-	f = f.Clone()
+	if f = f.Clone(); f.Features == prog.RealHalves {
+		f.Features = ""
+	}
 	if retarget(f, prog.DefaultTarget(cpu)); !isValid(f) {
 		return nil
 	}

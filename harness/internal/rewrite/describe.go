@@ -10,7 +10,7 @@ import (
 )
 
 // features are the facts that a bug may need and a rewrite does not, the most telling first. A # stands for a position.
-var features = strings.Fields(`scc-read exec-written arg#=undef arg#=poison arg=frame dst=physical arg=physical arg=vcc arg=killed arg=subreg
+var features = strings.Fields(`scc-read exec-written arg#=undef arg#=poison arg=frame dst=physical arg=physical arg=vcc arg=killed dpp arg=half arg=agpr dst=agpr arg=subreg
 	dst=subreg arg#=wide arg#=narrow arg#=snan arg#=nan arg#=inf arg#=denormal arg#=least-normal arg#=huge dst=sext dst=preserve
 	dst=sel arg=sel arg=mods arg=retyped flush no-ieee arg=repeated nnan ninf nsz nuw nsw exact disjoint nneg samesign arcp contract afn reassoc omod clamp
 	arg#=zero arg=-1 arg=0 arg=literal arg#=negative gives=vector`)
@@ -19,7 +19,7 @@ var features = strings.Fields(`scc-read exec-written arg#=undef arg#=poison arg=
 var unusual = strings.Fields("scc-read arg=undef arg=frame dst=physical arg=physical arg=vcc arg=killed")
 
 // fates are the facts about what happened to an instruction that say which fold it was.
-var fates = strings.Fields("gone +clamp -clamp +omod -omod +flags +preserve +dst-sel +sel +sdwa +const")
+var fates = strings.Fields("gone +clamp -clamp +omod -omod +flags +preserve +dst-sel +sel +sdwa +dpp +reversed-dpp +const")
 
 // ownFeatures say nothing of a neighbour: they hold of the whole function, or of the value that the two share.
 var ownFeatures = strings.Fields("exec-written flush no-ieee gives=vector arg=retyped")
@@ -123,8 +123,8 @@ func (r *Rewrite) culprit() int {
 		in := &r.before.Insts[i]
 		score := 0
 		switch info := in.Info(); {
-		case info.Meaning == prog.MeansObserve:
-		case carries(in) || info.Meaning == prog.MeansImplicitDef:
+		case info.Meaning == prog.MeansObserve || in.IsLabel():
+		case carries(in) || info.Meaning == prog.MeansImplicitDef || in.IsBranch():
 			score = 1
 		case strings.HasPrefix(info.Name, "llvm.amdgcn."):
 			score = 7

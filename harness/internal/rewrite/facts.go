@@ -37,7 +37,9 @@ func (r *Rewrite) appendOperation(facts factList, i int) factList {
 		facts.add(in.Has(flag.flag) || f.Mode.Assume&flag.flag != 0, flag.name)
 	}
 	facts.add(in.Omod != prog.NoOmod, "omod")
+	facts = append(facts, "generation="+[...]string{"gfx9", "gfx10", "gfx11", "gfx12"}[f.Target.CPU.Generation()])
 	facts.add(in.Enc == prog.SDWA, "sdwa")
+	facts.add(in.DPP.On, "dpp")
 	facts.add(in.DstSel != prog.Dword, "dst=sel")
 	facts.add(in.DstUnused == prog.SignExtend, "dst=sext")
 	facts.add(in.DstUnused == prog.Preserve, "dst=preserve")
@@ -47,9 +49,14 @@ func (r *Rewrite) appendOperation(facts factList, i int) factList {
 	facts.add(r.sccIsRead(i), "scc-read")
 	observes := func(k int) bool { return f.Insts[k].Info().Is(prog.Observes) }
 	facts.add(len(slices.DeleteFunc(slices.Compact(slices.Clone(r.users[i])), observes)) > 1, "shared")
+	writes := 0
 	for k := range f.Insts {
-		facts.add(k != i && f.Insts[k].WritesExec(), "exec-written")
+		if k != i && f.Insts[k].WritesExec() {
+			writes++
+		}
 	}
+	facts.add(writes > 0, "exec-written")
+	facts.add(writes > 1, "exec-written-twice")
 	facts.add(in.WritesExec(), "dst=exec")
 	for n, def := range in.Defs {
 		if def.Kind == prog.None {
@@ -114,6 +121,8 @@ var changes = []struct {
 	{"omod", func(in *prog.Inst) int { return int(in.Omod) }},
 	{"flags", func(in *prog.Inst) int { return int(in.Flags & (prog.PoisonFlags | prog.FastMath)) }},
 	{"sdwa", func(in *prog.Inst) int { return int(in.Enc & prog.SDWA) }},
+	{"dpp", oneIf(func(in *prog.Inst) bool { return in.DPP.On })},
+	{"reversed-dpp", oneIf(func(in *prog.Inst) bool { return in.DPP.On && in.Info().Is(prog.Reversed) })},
 	{"dst-sel", func(in *prog.Inst) int { return int(in.DstSel) }},
 	{"preserve", func(in *prog.Inst) int { return int(in.DstUnused & prog.Preserve) }},
 	{"sel", sumOverSources(func(o prog.Operand) int { return int(o.Sel) * int(o.Sel) })},
@@ -123,6 +132,15 @@ var changes = []struct {
 		}
 		return 1
 	})},
+}
+
+func oneIf(holds func(*prog.Inst) bool) func(*prog.Inst) int {
+	return func(in *prog.Inst) int {
+		if holds(in) {
+			return 1
+		}
+		return 0
+	}
 }
 
 func sumOverSources(weight func(prog.Operand) int) func(*prog.Inst) int {

@@ -110,6 +110,8 @@ func registerFacts(f *prog.Func, o prog.Operand) factList {
 	}
 	facts.add(o.Sub.Count != 0, "subreg")
 	facts.add(o.Sub.First != 0, "high")
+	facts.add(f.IsHalf(o), "half")
+	facts.add(f.MayBeAGPR(o), "agpr")
 	facts.add(f.IsVector(o), "vgpr")
 	facts.add(!f.IsVector(o), "sgpr")
 	facts.add(f.Dwords(o) > 1, "tuple")

@@ -93,7 +93,7 @@ func carries(in *prog.Inst) bool {
 	case prog.MeansCopy, prog.MeansRegSequence, prog.MeansInsertSubreg:
 		return true
 	}
-	return in.Info().Meaning == prog.MeansMove && in.Enc != prog.SDWA
+	return in.IsPlainMove()
 }
 
 // Added names the operations that the rewrite brought in, among the instructions of after that count.

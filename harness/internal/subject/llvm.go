@@ -109,7 +109,7 @@ func output(before *prog.Func, r llvm.Result) Output {
 // encodable condemns an output for which no machine code exists. Older verifiers let some of those pass.
 func encodable(before, after *prog.Func) Output {
 	if reason := unencodable(after); reason != "" && unencodable(before) == "" {
-		if strings.Contains(before.Features, "+") { // it may be one of these that allows it
+		if before.Features != prog.RealHalves && strings.Contains(before.Features, "+") { // it may be one of these that allows it
 			return Output{Settled: true, Verdict: result.Unsupported, Reason: "the output needs more than the processor has without " + before.Features}
 		}
 		return Output{After: after, Settled: true, Verdict: result.Invalid, Reason: reason}

@@ -15,6 +15,12 @@ var (
 	opMove = prog.MustOp("V_MOV_B32")
 )
 
+// NeedsOwnFunction reports whether a MIR case can have no neighbours: it has blocks of its own, or its pass looks at those
+// before it or after it.
+func NeedsOwnFunction(f *prog.Func) bool {
+	return f.Pass == prog.MachineCSE || f.Pass == prog.ExecMasking || f.Branches()
+}
+
 // FootprintOf returns the footprint of one case.
 func FootprintOf(f *prog.Func) (p Footprint) {
 	if f.Lang != prog.MIR {

@@ -34,7 +34,7 @@ func busLimit(f *prog.Func, info *prog.Info) int {
 
 // takesLiteral reports whether the instruction's encoding has room for a literal.
 func takesLiteral(f *prog.Func, in *prog.Inst, info *prog.Info) bool {
-	return in.Enc != prog.SDWA && (f.Target.Has(prog.WideOperands) || in.Enc != prog.E64 && info.Unit != prog.Packed)
+	return in.Enc != prog.SDWA && !in.DPP.On && (f.Target.Has(prog.WideOperands) || in.Enc != prog.E64 && info.Unit != prog.Packed)
 }
 
 func onBus(f *prog.Func, o *prog.Operand) bool {
@@ -97,7 +97,7 @@ func Unencodable(f *prog.Func, in *prog.Inst) string {
 	if info.Lang() != prog.MIR || info.Unit == prog.Memory || checkShape(f, in, info) != "" {
 		return ""
 	}
-	if !info.HasEnc(in.Enc, prog.NewestRelease, f.Target.CPU) {
+	if !in.Exists(prog.NewestRelease, f.Target.CPU) {
 		return "the processor has no such instruction"
 	}
 	return unencodableOperands(f, in)
@@ -105,6 +105,10 @@ func Unencodable(f *prog.Func, in *prog.Inst) string {
 
 func unencodableOperands(f *prog.Func, in *prog.Inst) string {
 	info := in.Info()
+	outside := func(o prog.Operand) bool { return int(o.Place.First+o.Place.Count) > f.Dwords(in.Defs[0]) }
+	if info.Unit == prog.Pseudo && slices.ContainsFunc(in.Args, outside) {
+		return "a part of a tuple lies outside it"
+	}
 	if info.Unit == prog.Pseudo || info.Unit == prog.Memory {
 		return ""
 	}
@@ -157,6 +161,7 @@ func overlap(a, b *prog.Operand) bool {
 // overLimits says why an instruction has no room for its literal or for so many scalar reads, or "" if it has.
 func overLimits(f *prog.Func, in *prog.Inst, info *prog.Info, hasLiteral bool, reads int) string {
 	switch {
+	case info.Meaning == prog.MeansMove && info.Sources[0].Role == prog.Constant: // a pseudo move, which is split later
 	case hasLiteral && !takesLiteral(f, in, info):
 		return noLiteral
 	case info.Unit != prog.SALU && reads > busLimit(f, info):

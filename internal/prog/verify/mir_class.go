@@ -40,3 +40,12 @@ func mayBe(f *prog.Func, o *prog.Operand) specials {
 	}
 	return s
 }
+
+// isAddressClass reports whether a pair of scalars can be neither EXEC nor null, which a global access takes for no base.
+func isAddressClass(f *prog.Func, o *prog.Operand) bool {
+	if o.Kind == prog.Physical || o.Sub.Count != 0 {
+		return !o.Reg.IsExec()
+	}
+	name := f.Values[o.ID].Class.String()
+	return name != "sreg_64" && (name != "sreg_64_xexec" || f.Release < 20)
+}

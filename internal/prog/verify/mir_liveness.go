@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog"
@@ -19,6 +20,8 @@ type liveness struct {
 	ssa      bool
 	virtual  []uint8
 	physical [prog.Units]uint8
+	// atBranch is physical as it was at the branch that may skip the instruction in hand, or nil.
+	atBranch *[prog.Units]uint8
 }
 
 func validateMIR(f *prog.Func) error {
@@ -37,23 +40,55 @@ func validateMIR(f *prog.Func) error {
 		in := &f.Insts[i]
 		reason := verify(f, in)
 		if reason == "" {
-			reason = l.step(in)
+			reason = cmp.Or(l.step(in), l.followBranches(in))
 		}
 		if reason == "" && in.Ends() && i != len(f.Insts)-1 {
 			reason = "instructions follow the end of the program"
+		}
+		if reason == "" && in.Info().Meaning == prog.MeansStoreDwords && !f.Insts[len(f.Insts)-1].Ends() {
+			reason = "a store is observed at the end of the program, and there is none"
 		}
 		if reason != "" {
 			return &Invalid{i, reason}
 		}
 	}
+	if l.atBranch != nil {
+		return &Invalid{len(f.Insts) - 1, "a branch has no target"}
+	}
 	return nil
+}
+
+func (l *liveness) followBranches(in *prog.Inst) string {
+	switch info := in.Info(); {
+	case in.IsLabel() && l.atBranch != nil:
+		for unit, state := range l.atBranch {
+			if state == ended {
+				l.physical[unit] = ended
+			}
+		}
+		l.atBranch = nil
+	case in.IsLabel():
+		return "no branch leads to a label"
+	case l.atBranch != nil && (in.IsBranch() || info.Unit == prog.Memory || info.Is(prog.Observes)):
+		return "control flow: a branch may skip only what computes"
+	case in.IsBranch() && len(l.f.Values) > 0:
+		return "control flow: a branch among virtual registers"
+	case in.IsBranch():
+		l.atBranch = new(l.physical)
+	}
+	return ""
 }
 
 // needsSSA reports whether the passes assume one definition for each virtual
 // register. They do not check it, and fold wrongly without it.
 func needsSSA(passes string) bool {
-	return passes == "" || strings.Contains(passes, prog.FoldOperands) ||
-		strings.Contains(passes, prog.Peephole) || strings.Contains(passes, prog.PeepholeSDWA)
+	for pass := range strings.SplitSeq(passes, ",") {
+		switch pass {
+		case "", prog.FoldOperands, prog.Peephole, prog.PeepholeSDWA, prog.MachineCSE, prog.DPPCombine, prog.LoadStoreOpt:
+			return true
+		}
+	}
+	return false
 }
 
 func (l *liveness) step(in *prog.Inst) string {
@@ -83,10 +118,10 @@ func (l *liveness) step(in *prog.Inst) string {
 	}
 	for i := range info.Results {
 		d := &in.Defs[i]
-		if d.Kind == prog.Virtual && l.ssa && (l.virtual[d.ID] != unwritten || d.Sub.Count != 0) {
+		if d.Kind == prog.Virtual && l.ssa && (l.virtual[d.ID] != unwritten || d.Sub != prog.SubReg{}) {
 			return "the pass needs SSA form: one whole definition for each virtual register"
 		}
-		if d.Kind == prog.Virtual && d.Sub.Count != 0 && d.Marks&prog.MarkUndef == 0 && l.virtual[d.ID] != live {
+		if d.Kind == prog.Virtual && d.Sub != (prog.SubReg{}) && d.Marks&prog.MarkUndef == 0 && l.virtual[d.ID] != live {
 			return "part of an undefined register is written without undef"
 		}
 		l.define(d)

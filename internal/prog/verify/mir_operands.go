@@ -32,13 +32,14 @@ const (
 	wrongClass  = "a register's class is not allowed there"
 	notVector   = "an operand must be a VGPR"
 	notScalar   = "an operand must not be a VGPR"
+	noSuchHalf  = "the register has no such half"
 	notRegister = "an operand must be a register"
 )
 
 // verify stands in for the part of llc's verifier that looks at one instruction.
 func verify(f *prog.Func, in *prog.Inst) string {
 	info := in.Info()
-	if info.Lang() != prog.MIR || !info.HasEnc(in.Enc, f.Release, f.Target.CPU) {
+	if info.Lang() != prog.MIR || !in.Exists(f.Release, f.Target.CPU) {
 		return lacksOpcode
 	}
 	if reason := checkShape(f, in, info); reason != "" {
@@ -60,13 +61,13 @@ func verify(f *prog.Func, in *prog.Inst) string {
 			return reason
 		}
 	}
-	return cmp.Or(checkTies(f, in, info), checkLow128(f, in, info), checkScalarReads(f, in, info))
+	return cmp.Or(checkFiles(f, in, info), checkDPP(f, in, info), checkTies(f, in, info), checkLow128(f, in, info), checkScalarReads(f, in, info))
 }
 
 // checkShape makes sure that the operands exist, so that later checks can index freely.
 func checkShape(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 	want := len(info.Sources)
-	if in.DstUnused == prog.Preserve {
+	if in.HasOld() {
 		want++
 	}
 	if !info.Is(prog.Variadic) && len(in.Args) != want {
@@ -106,6 +107,12 @@ func checkOperand(f *prog.Func, o *prog.Operand) string {
 		if o.Sub.Count != 0 && !isPart(o.Sub, class.Dwords(), class.IsVector()) {
 			return "the register has no such subregister"
 		}
+		if o.Sub.Half != 0 && (f.Dwords(*o) != 1 || class.IsHalf()) {
+			return noSuchHalf
+		}
+		if class.HasAGPRs() && !f.Target.Has(prog.HasAGPRs) {
+			return "the processor has no AGPRs"
+		}
 		return ""
 	case prog.Physical:
 		if !exists(o.Reg, f.Target.CPU) || o.Reg == prog.Null64() && f.Release < 15 {
@@ -121,6 +128,9 @@ func checkOperand(f *prog.Func, o *prog.Operand) string {
 	}
 	if o.Sub.Count != 0 {
 		return "only a virtual register can have a subregister index"
+	}
+	if o.Sub.Half != 0 && o.Reg.Count != 1 {
+		return noSuchHalf
 	}
 	return ""
 }
@@ -141,7 +151,7 @@ func exists(r prog.Reg, cpu prog.CPU) bool {
 	case r.Count == 0 || r.Count > 6 && r.Count&(r.Count-1) != 0:
 		return false
 	case r.IsVector():
-		return r.End() <= prog.Units
+		return r.End() <= prog.UnitAGPR || r.First >= prog.UnitAGPR && r.End() <= prog.Units && cpu.Has(prog.HasAGPRs)
 	case r.First < prog.SGPRs:
 		return r.End() <= prog.SGPRs && aligned(int(r.First), r.Count)
 	}
@@ -160,6 +170,9 @@ func checkPseudo(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 			return notRegister
 		}
 	}
+	if in.IsBranch() && len(in.Args) > 0 && in.Args[0].Reg != info.Condition(f.Target) {
+		return "the branch tests another register"
+	}
 	if len(info.Results) == 0 || len(in.Args) == 0 && !info.Is(prog.Variadic) {
 		return ""
 	}
@@ -175,12 +188,12 @@ func checkPseudo(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 			return "SCC cannot be copied"
 		case f.IsVector(*o) && !vector:
 			return "a VGPR cannot be copied to a scalar register"
-		case !placed && f.Dwords(*o) != size, placed && f.Dwords(*o) != int(o.Place.Count):
+		case !placed && f.Dwords(*o) != size, placed && (f.Dwords(*o) != int(o.Place.Dwords()) || f.IsHalf(*o) != (o.Place.Half != 0)):
 			return wrongSize
 		case !placed:
 		case in.Defs[0].Kind != prog.Virtual || in.Defs[0].Sub.Count != 0:
 			return "a tuple is built in a whole virtual register"
-		case !isPart(o.Place, size, vector) || filled&mask(o.Place) != 0:
+		case !isPlace(o.Place, size, vector) || f.IsHalf(in.Defs[0]) || filled&mask(o.Place) != 0:
 			return "the parts of a tuple overlap or lie outside it"
 		default:
 			filled |= mask(o.Place)
@@ -189,7 +202,17 @@ func checkPseudo(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 	return ""
 }
 
-func mask(s prog.SubReg) uint64 { return (1<<s.Count - 1) << s.First }
+func isPlace(place prog.SubReg, dwords int, vector bool) bool {
+	return isPart(place, dwords, vector) || place.Half != 0 && place.Count == 0 && dwords == 1
+}
+
+// mask has a bit for each half of a dword.
+func mask(s prog.SubReg) uint64 {
+	if s.Half != 0 {
+		return uint64(s.Half) << (2 * s.First)
+	}
+	return (1<<(2*s.Count) - 1) << (2 * s.First)
+}
 
 func checkResult(f *prog.Func, in *prog.Inst, info *prog.Info, slot prog.Slot, d *prog.Operand) string {
 	if slot.Number == prog.LaneMask {
@@ -202,10 +225,23 @@ func checkResult(f *prog.Func, in *prog.Inst, info *prog.Info, slot prog.Slot, d
 		return notScalar
 	case !scalar && !f.IsVector(*d):
 		return notVector
-	case d.Reg == prog.SCC(), scalar && info.Unit == prog.VALU && f.Release >= 21 && mayBe(f, d)&mayBeM0 != 0:
+	case d.Reg == prog.SCC(), scalar && mayBe(f, d)&resultExcludes(f, info) != 0:
 		return wrongClass
 	}
 	return ""
+}
+
+// resultExcludes returns the special registers that a scalar result cannot be.
+func resultExcludes(f *prog.Func, info *prog.Info) specials {
+	switch {
+	case info.Unit == prog.Memory:
+		return mayBeExec | mayBeM0
+	case info.Unit == prog.VALU && !info.Is(prog.CrossLane):
+		return mayBeExec
+	case info.Unit == prog.VALU && f.Release >= 21:
+		return mayBeM0
+	}
+	return 0
 }
 
 func checkMask(f *prog.Func, o *prog.Operand, inVCC, source bool) string {
@@ -244,9 +280,9 @@ func checkSource(f *prog.Func, in *prog.Inst, info *prog.Info, i int) string {
 	if slot.Role == prog.Constant {
 		return checkConstant(info, slot, o)
 	}
-	needsVGPR := slot.Role == prog.VectorOnly || info.Unit != prog.SALU && slot.Role == prog.Tied || in.Enc == prog.E32 && i == 1
+	needsVGPR := slot.Role == prog.VectorOnly || slot.Role == prog.Accumulator || info.Unit != prog.SALU && slot.Role == prog.Tied || in.Enc == prog.E32 && i == 1
 	switch {
-	case o.Kind == prog.Frame && info.Unit == prog.Memory && slot.Role == prog.VectorOnly && info.Sources[i+1].Bits == 128: // vaddr
+	case o.Kind == prog.Frame && info.Does(prog.ReachesScratch) && slot.Role == prog.VectorOnly && info.Sources[i+1].Bits == 128: // vaddr
 	case o.Kind == prog.Frame && in.Enc == prog.E32 && slot.Role == prog.Any:
 	case needsVGPR && !f.IsVector(*o):
 		return notVector
@@ -256,7 +292,7 @@ func checkSource(f *prog.Func, in *prog.Inst, info *prog.Info, i int) string {
 		return wrongSize
 	case (info.Unit == prog.SALU || slot.Role == prog.ScalarOnly) && f.IsVector(*o):
 		return notScalar
-	case o.Reg == prog.SCC():
+	case o.Reg == prog.SCC(), info.Space == prog.GlobalSpace && slot.Role == prog.ScalarOnly && !isAddressClass(f, o):
 		return wrongClass
 	}
 	return ""
@@ -267,8 +303,10 @@ func checkConstant(info *prog.Info, slot prog.Slot, o *prog.Operand) string {
 	switch {
 	case o.Kind != prog.Imm:
 		return "an operand must be an immediate"
-	case info.Unit == prog.VALU || slot.Bits == 64:
-	case slot.Number == prog.Signed && k != int64(int16(k)), slot.Number != prog.Signed && o.Imm>>slot.Bits != 0:
+	case info.Meaning == prog.MeansMove && info.Unit == prog.VALU && slot.Bits == 32 && !prog.IsInline(o.Imm, 32):
+		return noLiteral
+	case info.Unit == prog.VALU || slot.Bits >= 32:
+	case slot.Number == prog.Signed && k != k<<(64-slot.Bits)>>(64-slot.Bits), slot.Number != prog.Signed && o.Imm>>slot.Bits != 0:
 		return "an immediate does not fit its field"
 	}
 	return ""
@@ -277,7 +315,7 @@ func checkConstant(info *prog.Info, slot prog.Slot, o *prog.Operand) string {
 // checkImmediate checks an immediate or a frame index that stands for a register.
 func checkImmediate(f *prog.Func, in *prog.Inst, info *prog.Info, i int) string {
 	slot := info.Sources[i]
-	if in.Enc == prog.SDWA || slot.Role == prog.Tied || slot.Bits > 64 || info.Unit == prog.SALU && slot.Role == prog.ScalarOnly {
+	if in.Enc == prog.SDWA || info.Space != 0 || slot.Role == prog.Tied || slot.Bits > 64 || info.Unit == prog.SALU && slot.Role == prog.ScalarOnly {
 		return notRegister
 	}
 	mix := info.Unit == prog.Packed && !slot.Packed
@@ -299,14 +337,14 @@ func checkTies(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 		switch {
 		case len(info.Results) == 2 && info.Results[1].Number != prog.LaneMask: // swap
 			d = &in.Defs[1-i]
-		case i == len(info.Sources): // the old value under Preserve
-			if !f.IsVector(*o) || f.Dwords(*o) != 1 {
+		case i == len(info.Sources): // the old value
+			if !f.IsVector(*o) || f.MayBeAGPR(*o) || f.IsHalf(*o) || f.Dwords(*o) != f.Dwords(*d) {
 				return notVector
 			}
 		case info.Sources[i].Role != prog.Tied:
 			continue
 		}
-		if o.Kind == prog.Physical && o.Reg != d.Reg && (d.Kind == prog.Physical || i == len(info.Sources)) {
+		if o.Kind == prog.Physical && (o.Reg != d.Reg || o.Sub != d.Sub) && (d.Kind == prog.Physical || i == len(info.Sources)) {
 			return "tied registers must be the same"
 		}
 	}
@@ -324,7 +362,7 @@ func checkLow128(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 	high := func(o *prog.Operand) bool {
 		return f.IsVector(*o) && (o.Kind == prog.Virtual || o.Reg.First >= prog.UnitVGPR+128)
 	}
-	bad := info.Results[0].Bits == 16 && high(&in.Defs[0])
+	bad := len(info.Results) > 0 && info.Results[0].Bits == 16 && high(&in.Defs[0])
 	for i, slot := range info.Sources {
 		bad = bad || (slot.Bits == 16 || i == 1) && high(&in.Args[i])
 	}

@@ -111,7 +111,7 @@ func (r *reader) denormalEnvironment(a *attributes) {
 func (a *attributes) apply(f *prog.Func, fallback prog.Target) (unsupported string) {
 	f.Target = fallback
 	if a.namesCPU() {
-		cpu, modelled := prog.FoldCPUs.Named(a.cpu)
+		cpu, modelled := prog.AllCPUs.Named(a.cpu)
 		if !modelled {
 			return "processor " + shorten(a.cpu)
 		}

@@ -2,7 +2,6 @@ package ir_test
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/verify"
@@ -41,7 +40,7 @@ func typesOf(elems []prog.Scalar, lanes uint8) []prog.Type {
 }
 
 func sample(info *prog.Info, t, u prog.Type, release int) *prog.Func {
-	cpu := prog.CPUs()[slices.IndexFunc(prog.CPUs(), func(c prog.CPU) bool { return info.CPUs&c != 0 })]
+	cpu := info.CPUs & -info.CPUs
 	f := &prog.Func{Setting: prog.Setting{Target: prog.DefaultTarget(cpu), Mode: prog.DefaultMode(), Release: release, Pass: prog.InstCombine}}
 	in := prog.Inst{Op: info.Op}
 	switch info.Name {

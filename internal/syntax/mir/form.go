@@ -3,7 +3,6 @@
 package mir
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +25,11 @@ const (
 	partDstUnused
 	partIgnored // op_sel and its kin: the encoder reads the modifier operands instead
 	partCache   // a buffer access's cache and swizzle bits
+	partOld     // of DPP, as the rest
+	partControl
+	partRowMask
+	partBankMask
+	partBoundCtrl
 )
 
 type field struct {
@@ -50,17 +54,18 @@ const (
 type form struct {
 	info *prog.Info
 	enc  prog.Enc
+	dpp  bool
 	name string
 	// defs counts the explicit results. If the row has one more, it is the implicit VCC.
 	defs      int
 	fields    []field
 	implicits implicits
-	// dialects has a bit for each release and processor that writes it so.
+	// dialects has a bit for each release and generation that writes it so.
 	dialects uint64
 }
 
 func dialectBit(release int, cpu prog.CPU) uint64 {
-	return 1 << ((release-prog.OldestRelease)*4 + bits.TrailingZeros8(uint8(cpu)))
+	return 1 << ((release-prog.OldestRelease)*4 + cpu.Generation())
 }
 
 type formTable struct {
@@ -74,7 +79,9 @@ var forms = sync.OnceValue(func() *formTable {
 	for info := range prog.Ops() {
 		for _, enc := range [...]prog.Enc{0, prog.E32, prog.E64, prog.SDWA} {
 			if info.Lang() == prog.MIR && (info.Encs&enc != 0 || info.Encs == enc) {
-				t.add(info, enc)
+				if t.add(info, enc, false); info.MayHaveDPP(enc) {
+					t.add(info, enc, true)
+				}
 			}
 		}
 	}
@@ -86,14 +93,23 @@ type spelling struct {
 	name, tag, suffix string
 	fields            prog.Fields
 	cacheOperands     int
+	dpp               bool
 }
 
-func (t *formTable) add(info *prog.Info, enc prog.Enc) {
+func (t *formTable) add(info *prog.Info, enc prog.Enc, dpp bool) {
 	var seen []spelling
 	first := len(t.byOp[info.Op])
-	for release := prog.NewestRelease; release >= prog.OldestRelease; release-- {
-		for cpu := prog.GFX900; cpu&prog.FoldCPUs != 0; cpu <<= 1 {
+	oldest := prog.OldestRelease
+	if info.Is(prog.OnHalves) { // before that, its name is another row's
+		oldest = info.Since
+	}
+	for release := prog.NewestRelease; release >= oldest; release-- {
+		for _, generation := range prog.Generations() {
+			cpu := generation & -generation
 			s := spell(info, enc, release, cpu)
+			if dpp {
+				s = withDPP(s, info, enc)
+			}
 			at := slices.Index(seen, s)
 			if at < 0 {
 				at, seen = len(seen), append(seen, s)
@@ -109,18 +125,35 @@ func spell(info *prog.Info, enc prog.Enc, release int, cpu prog.CPU) spelling {
 	var s spelling
 	s.name, s.tag, s.fields = info.Spell(release, cpu)
 	s.suffix = [...]string{prog.E32: "_e32", prog.E64: "_e64", prog.SDWA: "_sdwa"}[enc]
-	if release == 11 && info.Encs == prog.E64 && s.fields&prog.WasVOP2 == 0 {
+	if release == 11 && enc == prog.E64 && (info.Encs == enc || s.fields&prog.BecameVOP2 != 0) && s.fields&prog.WasVOP2 == 0 {
 		s.suffix = ""
 	}
-	if info.Unit == prog.Memory && slices.ContainsFunc(info.Sources, func(s prog.Slot) bool { return s.Bits == 128 }) {
-		switch {
-		case release <= 12:
-			s.cacheOperands = 5
-		case release <= 15:
-			s.cacheOperands = 3
-		default:
-			s.cacheOperands = 2
-		}
+	s.cacheOperands = cacheOperands(info, release)
+	return s
+}
+
+// cacheOperands counts the switches that follow the sources of an access. LLVM 13 joined most of them.
+func cacheOperands(info *prog.Info, release int) int {
+	switch scratch := info.Does(prog.ReachesScratch); {
+	case scratch && release <= 12:
+		return 5
+	case scratch && release <= 15, info.Space == prog.GlobalSpace && release <= 12:
+		return 3
+	case scratch, info.Space == prog.ConstantSpace && release <= 12:
+		return 2
+	}
+	return min(int(info.Space), 1)
+}
+
+func withDPP(s spelling, info *prog.Info, enc prog.Enc) spelling {
+	s.dpp = true
+	switch stem, pseudo := strings.CutSuffix(s.name, "_PSEUDO"); {
+	case pseudo:
+		s.name = stem + "_DPP_PSEUDO"
+	case enc == prog.E32 && !info.IsCompare():
+		s.suffix = "_dpp"
+	default:
+		s.suffix += "_dpp"
 	}
 	return s
 }
@@ -128,7 +161,7 @@ func spell(info *prog.Info, enc prog.Enc, release int, cpu prog.CPU) spelling {
 // find returns the form in which a dialect writes an instruction, or nil.
 func (t *formTable) find(in *prog.Inst, dialect uint64) *form {
 	for _, f := range t.byOp[in.Op] {
-		if f.enc == in.Enc && f.dialects&dialect != 0 {
+		if f.enc == in.Enc && f.dpp == in.DPP.On && f.dialects&dialect != 0 {
 			return f
 		}
 	}
@@ -136,9 +169,12 @@ func (t *formTable) find(in *prog.Inst, dialect uint64) *form {
 }
 
 func newForm(info *prog.Info, enc prog.Enc, s spelling, allowed prog.Form) *form {
-	f := &form{info: info, enc: enc, name: s.name + s.tag + s.suffix, defs: len(info.Results)}
+	f := &form{info: info, enc: enc, dpp: s.dpp, name: prog.Tagged(s.name, s.tag) + s.suffix, defs: len(info.Results)}
 	f.addImplicits(s.fields)
+	f.addIf(partOld, s.dpp && info.DPPTakesOld(enc))
 	switch {
+	case s.dpp && enc == prog.E32:
+		f.layOutShortDPP(s.fields)
 	case info.Unit == prog.Packed:
 		f.layOutPacked()
 	case enc == prog.E64:
@@ -150,6 +186,9 @@ func newForm(info *prog.Info, enc prog.Enc, s spelling, allowed prog.Form) *form
 			f.add(partSource, i)
 		}
 		f.repeat(partCache, s.cacheOperands)
+	}
+	for p := partControl; s.dpp && p <= partBoundCtrl; p++ {
+		f.add(p, 0)
 	}
 	return f
 }
@@ -211,6 +250,19 @@ func (f *form) layOutE64(fields prog.Fields) {
 	f.addIf(partIgnored, fields&prog.OpSelField != 0)
 }
 
+func (f *form) layOutShortDPP(fields prog.Fields) {
+	for i := range f.explicitSources() {
+		switch s := f.info.Sources[i]; {
+		case !f.info.Is(prog.HasMods) || s.Role == prog.Tied || i == 1 && fields&prog.BareSource1 != 0:
+		case s.IsFloat() || f.info.Meaning == prog.MeansCndMask:
+			f.add(partFloatMods, i)
+		default:
+			f.add(partIntMods, i)
+		}
+		f.add(partSource, i)
+	}
+}
+
 func (f *form) layOutPacked() {
 	sources := f.info.Sources
 	for i := range min(len(sources), 3) {
@@ -267,6 +319,7 @@ const (
 	allImplicit
 	allExplicit
 	firstExplicit
+	blockThenImplicit
 )
 
 func (f *form) layout() layout {
@@ -286,6 +339,9 @@ func (f *form) layout() layout {
 		return allExplicit
 	case "S_SETPC_B64_return":
 		return firstExplicit
+	}
+	if f.info.Meaning == prog.MeansBranch {
+		return blockThenImplicit
 	}
 	return byFields
 }

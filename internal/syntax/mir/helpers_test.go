@@ -15,13 +15,20 @@ import (
 	"github.com/difftest/difftest/internal/testenv"
 )
 
-// targets lists every processor that the release has, at each of its wave sizes.
+// processors yields those of campaigns, less two that have the opcodes of others.
+func processors() iter.Seq[prog.CPU] {
+	gfx950, _ := prog.AllCPUs.Named("gfx950")
+	gfx1201, _ := prog.AllCPUs.Named("gfx1201")
+	return (prog.CampaignCPUs() &^ gfx950 &^ gfx1201).Each()
+}
+
+// targets lists those that the release has, at each of their wave sizes.
 func targets(release int) []prog.Target {
 	var all []prog.Target
-	for _, cpu := range prog.CPUs() {
+	for cpu := range processors() {
 		if release >= cpu.Since() {
 			all = append(all, prog.Target{CPU: cpu, Wave: 64})
-			if cpu != prog.GFX900 {
+			if cpu.Has(prog.Wave32) {
 				all = append(all, prog.Target{CPU: cpu, Wave: 32})
 			}
 		}
@@ -29,13 +36,25 @@ func targets(release int) []prog.Target {
 	return all
 }
 
-// encodings yields each machine opcode with each encoding that it has there.
-func encodings(release int, cpu prog.CPU) iter.Seq2[*prog.Info, prog.Enc] {
-	return func(yield func(*prog.Info, prog.Enc) bool) {
+// encodings yields each machine opcode in each form that it has there, without operands.
+func encodings(release int, cpu prog.CPU) iter.Seq[prog.Inst] {
+	return func(yield func(prog.Inst) bool) {
+		// Hundreds of compares are alike, so the first processor of a generation stands for the others, and for DPP one condition for all.
+		generation := prog.Generations()[cpu.Generation()] & prog.CampaignCPUs()
 		for info := range prog.Ops() {
+			isRare := info.IsCompare() && info.Pred != prog.EQ && info.Pred != prog.Less && info.Pred != 0
+			if isRare && cpu != generation&-generation {
+				continue
+			}
 			for _, enc := range []prog.Enc{0, prog.E32, prog.E64, prog.SDWA} {
-				if info.Lang() == prog.MIR && info.Unit != prog.Pseudo && info.HasEnc(enc, release, cpu) && !yield(info, enc) {
-					return
+				for _, dpp := range []prog.DPP{{}, {On: true, RowMask: 9, BankMask: 6, ZeroIfNone: true, Control: 0x151}} {
+					in := prog.Inst{Op: info.Op, Enc: enc, DPP: dpp}
+					if dpp.On && !in.DPPControlExists(cpu) {
+						in.DPP.Control = 0x101
+					}
+					if info.Lang() == prog.MIR && info.Unit != prog.Pseudo && in.Exists(release, cpu) && (!isRare || !dpp.On) && !yield(in) {
+						return
+					}
 				}
 			}
 		}
@@ -47,14 +66,18 @@ func newFunc(name string, release int, target prog.Target) *prog.Func {
 }
 
 // sample returns a legal instruction on physical registers that tell the operands apart.
-func sample(info *prog.Info, enc prog.Enc, target prog.Target) prog.Inst {
-	in := prog.Inst{Op: info.Op, Enc: enc}
+func sample(in prog.Inst, target prog.Target) prog.Inst {
+	info, enc := in.Info(), in.Enc
 	register := func(slot prog.Slot, n int) prog.Operand {
 		switch mask := slot.Number == prog.LaneMask; {
 		case mask && enc != prog.E64:
 			return prog.Register(target.VCC())
 		case mask || info.Unit == prog.SALU || slot.Role == prog.ScalarOnly:
 			return prog.Register(prog.SGPR(4*n, slot.Dwords(target)))
+		case slot.Role == prog.Accumulator:
+			return prog.Register(prog.AGPR(4*n, slot.Dwords(target)))
+		case info.TakesHalf(slot):
+			return prog.Operand{Kind: prog.Physical, Reg: prog.VGPR(4*n, 1), Sub: prog.SubReg{Half: prog.LowHalf}}
 		}
 		return prog.Register(prog.VGPR(4*n, slot.Dwords(target)))
 	}
@@ -75,12 +98,15 @@ func sample(info *prog.Info, enc prog.Enc, target prog.Target) prog.Inst {
 		}
 		in.Args = append(in.Args, o)
 	}
+	if in.HasOld() {
+		in.Args = append(in.Args, in.Defs[0])
+	}
 	return in
 }
 
 // withModifiers switches on all that the form allows, each with its own value.
 func withModifiers(in prog.Inst, release int, cpu prog.CPU) prog.Inst {
-	form := in.Info().Form(in.Enc, release, cpu)
+	form := in.Form(release, cpu)
 	if form.Clamp {
 		in.Flags |= prog.Clamp
 	}
@@ -175,7 +201,7 @@ func sameCode(a, b *prog.Func) bool {
 	}
 	return slices.EqualFunc(a.Insts, b.Insts, func(x, y prog.Inst) bool {
 		return x.Op == y.Op && x.Enc == y.Enc && x.Flags == y.Flags && x.Omod == y.Omod && x.DstSel == y.DstSel &&
-			x.DstUnused == y.DstUnused && x.Index == y.Index && slices.EqualFunc(x.Defs[:], y.Defs[:], same) &&
+			x.DstUnused == y.DstUnused && x.Index == y.Index && x.DPP == y.DPP && slices.EqualFunc(x.Defs[:], y.Defs[:], same) &&
 			slices.EqualFunc(x.Args, y.Args, same) && slices.EqualFunc(x.Extra, y.Extra, same)
 	})
 }

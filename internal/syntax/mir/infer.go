@@ -22,7 +22,9 @@ func (r *reader) complete() (guessed bool) {
 		r.addPhysicalInputs(func(reg prog.Reg) bool { return r.blocks > 1 && reg != prog.SCC() || reg == r.frameReg })
 	}
 	// Lit tests often end in a bare S_ENDPGM and mean their last results. llc's output means what it says.
-	guessed = !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool { return in.Info().Is(prog.Observes) && (len(in.Args) > 0 || r.fromLLC) })
+	guessed = !slices.ContainsFunc(f.Insts, func(in prog.Inst) bool {
+		return in.Info().Is(prog.Observes) && (len(in.Args) > 0 || r.fromLLC) || in.Info().Meaning == prog.MeansStoreDwords
+	})
 	if guessed {
 		r.observeResults()
 	}
@@ -113,7 +115,7 @@ func (r *reader) inferClasses() {
 	}
 	for o := range operandsOf(f) {
 		if o.Kind == prog.Virtual && f.Values[o.ID].Class == 0 {
-			f.Values[o.ID].Class = needs[o.ID].class(f.Target)
+			f.Values[o.ID].Class = needs[o.ID].class(f.Target).On(f.Target)
 		}
 	}
 }
@@ -222,7 +224,7 @@ func spareRegister(taken *units, class prog.Class, hint int) (prog.Reg, bool) {
 	const stride, usableSGPRs = 4, 96
 	base, count, size := 0, usableSGPRs, class.Dwords()
 	if class.IsVector() {
-		base, count = prog.UnitVGPR, prog.Units-prog.UnitVGPR
+		base, count = prog.UnitVGPR, prog.UnitAGPR-prog.UnitVGPR
 	}
 	for try := range count {
 		first := (hint%count*stride + try) % count

@@ -48,7 +48,7 @@ func appendPack(dst []byte, pack Pack, release int) []byte {
 	nop := prog.MustOp("S_NOP")
 	for i, f := range pack.Cases {
 		p.f = f
-		p.blockStart(i)
+		p.blockStart(i, f.LiveIns)
 		body, end := splitEnd(f)
 		for j := range body {
 			p.line(&body[j])
@@ -61,8 +61,7 @@ func appendPack(dst []byte, pack Pack, release int) []byte {
 		p.text("\n")
 		p.firstReg, p.firstStack = p.firstReg+len(f.Values), p.firstStack+len(f.Stack)
 	}
-	p.f = &prog.Func{}
-	p.blockStart(len(pack.Cases))
+	p.blockStart(len(pack.Cases), nil)
 	return append(p.b, "    S_ENDPGM 0\n...\n"...)
 }
 

@@ -50,9 +50,13 @@ func AppendModule(dst []byte, n int, function func(i int) (name string, target p
 func AppendFunc(dst []byte, f *prog.Func, release int) []byte {
 	p := newPrinter(dst, f, release)
 	p.header(f.Name, []*prog.Func{f})
-	p.blockStart(0)
-	for i := range f.Insts {
-		p.line(&f.Insts[i])
+	p.blockStart(0, f.LiveIns)
+	if f.Branches() {
+		p.blocks()
+	} else {
+		for i := range f.Insts {
+			p.line(&f.Insts[i])
+		}
 	}
 	return append(p.b, "...\n"...)
 }
@@ -65,7 +69,7 @@ func Spellable(f *prog.Func, release int) error {
 	}
 	for i := range f.Insts {
 		in := &f.Insts[i]
-		if !in.Info().HasEnc(in.Enc, release, f.Target.CPU) {
+		if !in.Exists(release, f.Target.CPU) {
 			return fmt.Errorf("LLVM %d has no such form of %s for %s", release, in.Op, f.Target.CPU)
 		}
 		if reason := in.CheckModifiers(release, f.Target.CPU); reason != "" {
@@ -140,16 +144,16 @@ func (p *printer) modeKey(key string, on bool) {
 	}
 }
 
-func (p *printer) blockStart(number int) {
+func (p *printer) blockStart(number int, liveIns []prog.Reg) {
 	p.text("  bb.")
 	p.number(int64(number))
 	p.text(":\n")
-	if len(p.f.LiveIns) == 0 {
+	if len(liveIns) == 0 {
 		return
 	}
 	p.text("    liveins:")
 	p.first = true
-	for _, r := range p.f.LiveIns {
+	for _, r := range liveIns {
 		p.next()
 		p.b = r.Append(p.b)
 	}

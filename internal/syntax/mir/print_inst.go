@@ -20,16 +20,24 @@ type printer struct {
 	// In a pack, registers and stack objects are numbered from these on.
 	packed               bool
 	firstReg, firstStack int
+	// target is the number of the block that the next branch leads to.
+	target int
 }
 
 func newPrinter(dst []byte, f *prog.Func, release int) printer {
 	release = source.Known(release)
-	return printer{b: dst, f: f, forms: forms(), release: release, dialect: dialectBit(release, max(f.Target.CPU, prog.GFX900))}
+	return printer{b: dst, f: f, forms: forms(), release: release, dialect: dialectBit(release, f.Target.CPU)}
 }
 
 // AppendInst appends instruction i of f, without indentation or a line end.
 func AppendInst(dst []byte, f *prog.Func, i, release int) []byte {
 	p := newPrinter(dst, f, release)
+	if in := &f.Insts[i]; in.IsLabel() {
+		p.text("bb." + strconv.Itoa(blockOf(f, i+1)) + ":")
+		return p.b
+	} else if in.IsBranch() {
+		p.target = targetOf(f, i)
+	}
 	p.inst(&f.Insts[i])
 	return p.b
 }
@@ -48,7 +56,7 @@ func (p *printer) next() {
 
 func (p *printer) inst(in *prog.Inst) {
 	form := p.forms.find(in, p.dialect)
-	if form == nil || len(in.Args) < len(form.info.Sources) {
+	if form == nil || len(in.Args) < len(form.info.Sources) || in.HasOld() && len(in.Args) == len(form.info.Sources) {
 		p.text("MALFORMED_" + in.Op.String()) // so that llc refuses it
 		return
 	}
@@ -77,6 +85,24 @@ func (p *printer) inst(in *prog.Inst) {
 	for i := range in.Extra {
 		p.implicit(&in.Extra[i])
 	}
+	if form.info.Space != 0 {
+		p.memoryOperand(form.info)
+	}
+}
+
+// memoryOperand promises no more than that the access is a plain and aligned one. Passes leave alone those that have none.
+func (p *printer) memoryOperand(info *prog.Info) {
+	p.text([...]string{" :: (store ", " :: (load "}[len(info.Results)])
+	if dwords := int64(info.AccessedDwords()); p.release <= 12 {
+		p.number(4 * dwords)
+	} else {
+		p.text("(s")
+		p.number(32 * dwords)
+		p.text(")")
+	}
+	p.text(", align 4, addrspace ")
+	p.number(int64(info.Space))
+	p.text(")")
 }
 
 func (p *printer) flags(flags prog.Flags) {
@@ -93,6 +119,8 @@ func (p *printer) fields(in *prog.Inst, form *form) {
 		p.next()
 		if field.part == partSource {
 			p.operand(&in.Args[field.source], false)
+		} else if field.part == partOld {
+			p.operand(&in.Args[len(in.Args)-1], false)
 		} else if k := p.fieldValue(in, field); k < 10 {
 			p.b = append(p.b, '0'+byte(k))
 		} else {
@@ -121,6 +149,16 @@ func (p *printer) fieldValue(in *prog.Inst, field field) uint64 {
 		return uint64(in.DstUnused)
 	case partOmod:
 		return uint64(in.Omod)
+	case partControl:
+		return uint64(in.DPP.Control)
+	case partRowMask:
+		return uint64(in.DPP.RowMask)
+	case partBankMask:
+		return uint64(in.DPP.BankMask)
+	case partBoundCtrl:
+		if in.DPP.ZeroIfNone {
+			return 1
+		}
 	case partClamp:
 		return uint64(bits.OnesCount32(uint32(in.Flags & prog.Clamp)))
 	}
@@ -161,6 +199,10 @@ func (p *printer) ownImplicits(in *prog.Inst, form *form) {
 }
 
 func (p *printer) pseudoOperands(in *prog.Inst, layout layout) {
+	if layout == blockThenImplicit {
+		p.branchOperands(in)
+		return
+	}
 	if layout == immediateThenImplicit {
 		p.next()
 		p.number(int64(in.Index))
@@ -224,6 +266,9 @@ func (p *printer) operand(o *prog.Operand, isDef bool) {
 		} else {
 			p.b = o.Reg.Append(p.b)
 		}
+		if o.Sub.Half != 0 {
+			p.b = append(append(p.b, '_'), o.Sub.Half.String()...)
+		}
 	case prog.Imm:
 		p.number(int64(o.Imm))
 	case prog.Frame:
@@ -242,7 +287,7 @@ func (p *printer) virtual(o *prog.Operand, isDef bool) {
 	} else {
 		p.number(int64(p.firstReg) + int64(o.ID))
 	}
-	if o.Sub.Count != 0 {
+	if o.Sub != (prog.SubReg{}) {
 		p.b = append(p.b, '.')
 		p.subReg(o.Sub)
 	}
@@ -258,5 +303,14 @@ func (p *printer) subReg(sub prog.SubReg) {
 		}
 		p.text("sub")
 		p.number(int64(sub.First + i))
+	}
+	switch {
+	case sub.Half == 0:
+	case sub.Count == 0:
+		p.text(sub.Half.String())
+	case sub.First == 0: // LLVM has no sub0_lo16
+		p.b = append(p.b[:len(p.b)-len("sub0")], sub.Half.String()...)
+	default:
+		p.b = append(append(p.b, '_'), sub.Half.String()...)
 	}
 }

@@ -46,6 +46,9 @@ type document struct {
 	blocks      int  // how many have begun
 	successor   int  // the block that the current one names as its successor, or -1
 	noSuccessor bool // it names none
+	target      int  // the block that the open branch leads to, plus one
+	// branched and forked: there was a branch, and a block that names several successors.
+	branched, forked bool
 }
 
 func newReader(name string, text []byte, opts source.Options) *reader {
@@ -117,6 +120,9 @@ func (r *reader) function() source.Entry {
 		r.body(-1)
 	} else if entry.OwnCPU = r.keys(indent); !r.hasBody && !r.failed() {
 		r.problem = &source.Problem{Line: entry.Line, Reason: "it has no body"}
+	}
+	if !r.failed() {
+		r.checkBranches()
 	}
 	if len(r.undeclared) > 0 {
 		r.failAt(slices.Min(slices.Collect(maps.Values(r.undeclared))), "the stack object is not declared")
@@ -219,9 +225,10 @@ func (r *reader) beginBlock() {
 	if !bytes.Contains(r.restOfLine(), []byte(":")) {
 		r.fail("expected : after the block's label")
 	}
-	if r.blocks > 0 && (r.noSuccessor || r.successor >= 0 && r.successor != number) {
+	if r.blocks > 0 && (r.noSuccessor || r.successor >= 0 && r.successor != number && r.successor+1 != r.target) {
 		r.unsupported("control flow: the block before this one does not fall through")
 	}
+	r.joinBranch(number)
 	r.blocks, r.successor, r.noSuccessor = r.blocks+1, -1, false
 }
 
@@ -234,7 +241,7 @@ func (r *reader) successors() {
 	case n == 1 && r.eatText("%bb."):
 		r.successor = r.index()
 	default:
-		r.unsupported("control flow: the block has several successors")
+		r.forked = true
 	}
 }
 
@@ -244,7 +251,7 @@ func (r *reader) liveIns() {
 		if !r.eat('$') {
 			r.fail("expected a physical register")
 		}
-		if reg, known := parseReg(r.word()); known && r.blocks <= 1 {
+		if reg, known := parseReg(withoutHalf(r.word())); known && r.blocks <= 1 {
 			r.f.LiveIns = append(r.f.LiveIns, reg)
 		}
 		if r.eat(':') { // a lane mask

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 
 	"github.com/difftest/difftest/internal/prog"
 )
@@ -11,6 +12,7 @@ import (
 // instruction reads the instruction that starts here, up to the end of its line.
 func (r *reader) instruction() {
 	r.operands = r.operands[:0]
+	line := r.restOfLine()
 	flags, name := r.upToOpcode()
 	if r.failed() {
 		return
@@ -28,25 +30,50 @@ func (r *reader) instruction() {
 		return
 	}
 	explicit, implicit := r.splitOperands(defs)
-	form := r.choose(candidates, defs, len(explicit))
+	form := r.choose(candidates, defs, explicit)
 	if form == nil {
 		return
 	}
-	r.f.Insts = append(r.f.Insts, prog.Inst{Op: form.info.Op, Enc: form.enc, Flags: flags, Line: int32(r.line)})
+	r.f.Insts = append(r.f.Insts, prog.Inst{Op: form.info.Op, Enc: form.enc, Flags: flags, DPP: prog.DPP{On: form.dpp}, Line: int32(r.line)})
 	in := &r.f.Insts[len(r.f.Insts)-1]
 	for i := range defs {
 		in.Defs[i] = r.value(&r.operands[i])
 	}
 	r.args, r.extra = r.args[:0], r.extra[:0]
-	if layout := form.layout(); layout == byFields {
+	switch layout := form.layout(); layout {
+	case byFields:
 		r.fields(in, form, explicit)
-	} else {
+	case blockThenImplicit:
+		r.branch(form.info, &explicit[0], implicit)
+		implicit = nil
+	default:
 		r.pseudoOperands(in, layout, explicit)
 	}
+	if form.info.Space != 0 && r.pack == nil && !r.opts.FromTool && !plainAccess.Match(line) {
+		r.unsupported("memory access: " + form.name + " is modelled only with a memory operand that gives no more than a size and an address space")
+	}
 	r.implicitOperands(in, form, implicit)
+	r.placeHalves(in)
 	in.Args, in.Extra = r.opts.Arena.Operands(r.args...), r.opts.Arena.Operands(r.extra...)
 	if form.name == "COPY" && (in.Defs[0].Reg == prog.SCC() || in.Args[0].Reg == prog.SCC()) {
 		r.unsupported("a COPY of $scc is not modelled")
+	}
+}
+
+// plainAccess is the end of an access that says nothing of aliases or of order.
+var plainAccess = regexp.MustCompile(`:: \((load|store) (\(s\d+\)|\d+)(, align \d+)?, addrspace [134]\)\s*(;.*)?$`)
+
+// placeHalves says which dword of a tuple is meant by lo16 and hi16: the first.
+func (r *reader) placeHalves(in *prog.Inst) {
+	inFirst := func(sub *prog.SubReg, whole *prog.Operand) {
+		if sub.Half != 0 && whole.Kind == prog.Virtual && r.f.Values[whole.ID].Class.Dwords() > 1 {
+			sub.Count = 1
+		}
+	}
+	inFirst(&in.Defs[0].Sub, &in.Defs[0])
+	for i := range r.args {
+		inFirst(&r.args[i].Sub, &r.args[i])
+		inFirst(&r.args[i].Place, &in.Defs[0])
 	}
 }
 
@@ -197,17 +224,31 @@ func (r *reader) splitOperands(defs int) (explicit, implicit []operand) {
 }
 
 // choose picks the form that fits the operands, in the file's own dialect if possible.
-func (r *reader) choose(candidates []*form, defs, explicit int) *form {
+func (r *reader) choose(candidates []*form, defs int, explicit []operand) *form {
 	var best *form
 	for _, f := range candidates {
-		if f.defs == defs && f.fits(explicit) && (best == nil || f.dialects&r.dialect != 0) {
+		if f.defs == defs && f.fits(len(explicit)) && (best == nil || f.dialects&r.dialect != 0 && !r.lacksHalves(f, explicit)) {
 			best = f
 		}
 	}
 	if best == nil {
-		r.unsupported(fmt.Sprintf("no modelled form of %s has %d results and %d operands", candidates[0].name, defs, explicit))
+		r.unsupported(fmt.Sprintf("no modelled form of %s has %d results and %d operands", candidates[0].name, defs, len(explicit)))
 	}
 	return best
+}
+
+// lacksHalves reports whether a whole VGPR stands where the form has a half. Older releases give the same name to the form
+// on whole registers.
+func (r *reader) lacksHalves(f *form, explicit []operand) bool {
+	whole := func(s prog.Slot, o *operand) bool {
+		return f.info.TakesHalf(s) && r.f.IsVector(o.Operand) && !r.f.IsHalf(o.Operand)
+	}
+	for i, field := range f.fields {
+		if field.part == partSource && f.layout() == byFields && whole(f.info.Sources[field.source], &explicit[i]) {
+			return true
+		}
+	}
+	return f.defs > 0 && whole(f.info.Results[0], &r.operands[0])
 }
 
 func (f *form) fits(explicit int) bool {
@@ -220,7 +261,7 @@ func (f *form) fits(explicit int) bool {
 		return explicit == 3
 	case immediateThenImplicit:
 		return explicit <= 1
-	case firstExplicit:
+	case firstExplicit, blockThenImplicit:
 		return explicit == 1
 	}
 	return true
@@ -231,6 +272,8 @@ func (r *reader) value(o *operand) prog.Operand {
 	switch {
 	case o.foreignName != nil:
 		r.unsupported("register $" + clip(o.foreignName) + " is not modelled")
+	case o.isBlock:
+		r.unsupported("control flow: a block stands where a value belongs")
 	case o.Kind == prog.None:
 		r.unsupported("a subregister index stands where a value belongs")
 	}
@@ -270,6 +313,16 @@ func (r *reader) fields(in *prog.Inst, form *form, explicit []operand) {
 			if r.immediate(o, math.MaxUint64)&1 != 0 {
 				in.Flags |= prog.Clamp
 			}
+		case partOld:
+			r.args = append(r.args, r.value(o))
+		case partControl:
+			in.DPP.Control = uint16(r.immediate(o, 0x1ff))
+		case partRowMask:
+			in.DPP.RowMask = uint8(r.immediate(o, 15))
+		case partBankMask:
+			in.DPP.BankMask = uint8(r.immediate(o, 15))
+		case partBoundCtrl:
+			in.DPP.ZeroIfNone = r.immediate(o, math.MaxUint64)&1 != 0
 		case partIgnored:
 			r.immediate(o, math.MaxUint64)
 		case partCache:
@@ -303,7 +356,7 @@ func (r *reader) pseudoOperands(in *prog.Inst, layout layout, explicit []operand
 		case layout == immediateThenImplicit:
 			in.Index = uint32(r.immediate(o, math.MaxUint32))
 		case layout == placedSources && i%2 == 1, layout == placedSecond && i == 2:
-			if o.Place.Count == 0 {
+			if o.Place == (prog.SubReg{}) {
 				r.unsupported("a place in a tuple must be written as %subreg.NAME")
 			}
 			r.args[len(r.args)-1].Place = o.Place

@@ -83,7 +83,7 @@ func (r *reader) targetFromModule() bool {
 	group := r.module.groups[own.group]
 	name, target := cmp.Or(own.cpu, group.cpu, r.module.tripleCPU), r.opts.Target
 	named := name != "" && name != "generic"
-	if cpu, modelled := prog.FoldCPUs.Named(name); named && !modelled {
+	if cpu, modelled := prog.AllCPUs.Named(name); named && !modelled {
 		r.unsupported("processor " + clip([]byte(name)) + " is not modelled")
 	} else if named && cpu != target.CPU {
 		if target == prog.DefaultTarget(target.CPU) { // else the command line asked for its wave size

@@ -11,6 +11,7 @@ import (
 type operand struct {
 	prog.Operand
 	implicit, tied bool
+	isBlock        bool   // its number is in Imm
 	foreignName    []byte // of that register
 }
 
@@ -84,13 +85,30 @@ func (r *reader) physical(o *operand) {
 	case "mode":
 		o.foreignName = name
 	default:
-		if reg, known := parseReg(name); known {
-			o.Kind, o.Reg = prog.Physical, reg
+		if reg, known := parseReg(withoutHalf(name)); known {
+			o.Kind, o.Reg, o.Sub.Half = prog.Physical, reg, halfNamed(name)
 		} else {
 			o.foreignName = name
 		}
 	}
 	r.tie(o)
+}
+
+// halfNamed returns the half that a register's or an index's name ends in, if any.
+func halfNamed(name []byte) prog.Halfword {
+	for half := prog.LowHalf; half <= prog.HighHalf; half++ {
+		if len(name) >= 4 && string(name[len(name)-4:]) == half.String() {
+			return half
+		}
+	}
+	return 0
+}
+
+func withoutHalf(name []byte) []byte {
+	if halfNamed(name) == 0 {
+		return name
+	}
+	return bytes.TrimSuffix(name[:len(name)-len("lo16")], []byte("_"))
 }
 
 // parseReg is prog.ParseReg with a short cut for the first single registers.
@@ -126,7 +144,11 @@ func (r *reader) percentOperand(o *operand) {
 			r.pos++
 			r.frame(o)
 			return
-		case "bb", "fixed-stack", "const", "jump-table", "ir", "ir-block":
+		case "bb":
+			r.pos++
+			o.isBlock, o.Imm = true, uint64(r.index())
+			return
+		case "fixed-stack", "const", "jump-table", "ir", "ir-block":
 			r.unsupported("%" + string(name) + " operands are not modelled")
 			return
 		}
@@ -220,11 +242,10 @@ func (r *reader) subReg() prog.SubReg {
 		}
 		r.eat('_')
 	}
-	r.pos = start
-	if name := r.word(); bytes.HasSuffix(name, []byte("16")) {
-		r.unsupported("16-bit subregisters are not modelled")
-	} else {
-		r.failAt(start, "expected a subregister index such as sub0")
+	if rest := r.word(); halfNamed(rest) != 0 && len(withoutHalf(rest)) == 0 && sub.Count <= 1 {
+		sub.Half = halfNamed(rest)
+		return sub
 	}
+	r.failAt(start, "expected a subregister index such as sub0")
 	return prog.SubReg{}
 }

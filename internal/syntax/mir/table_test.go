@@ -12,12 +12,17 @@ import (
 	"github.com/difftest/difftest/internal/syntax/mir"
 )
 
-// everyForm returns a case for each row and encoding, with all of its modifiers on.
-func everyForm(release int, target prog.Target) []*prog.Func {
+// everyForm returns a case for each row and encoding, with all of its modifiers on, unless its generation has had one.
+func everyForm(release int, target prog.Target, seen map[string]bool) []*prog.Func {
 	var cases []*prog.Func
-	for info, enc := range encodings(release, target.CPU) {
-		in := withModifiers(sample(info, enc, target), release, target.CPU)
-		cases = append(cases, alone(newFunc(info.Name, release, target), in))
+	for form := range encodings(release, target.CPU) {
+		key := fmt.Sprint(target.CPU.Generation(), target.Wave, form.Op, form.Enc, form.DPP.On)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		in := withModifiers(sample(form, target), release, target.CPU)
+		cases = append(cases, alone(newFunc(form.Op.String(), release, target), in))
 	}
 	return cases
 }
@@ -33,11 +38,13 @@ func TestLLCReadsAndReprintsEveryForm(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {
 		var cases []*prog.Func
 		var packs []mir.Pack
+		seen := map[string]bool{}
 		for _, target := range targets(release) {
-			if target.CPU == prog.GFX1010 && target.Wave == 64 || target.CPU == prog.GFX1030 && target.Wave == 32 {
-				continue // the two are spelt alike, so each stands for one wave size
+			// The processors of a generation are spelt alike, so each stands for one wave size.
+			if inWave64 := target.CPU == prog.GFX1030 || target.CPU == prog.GFX1100; target.Has(prog.Wave32) && inWave64 != (target.Wave == 64) {
+				continue
 			}
-			all := everyForm(release, target)
+			all := everyForm(release, target, seen)
 			cases, packs = append(cases, all...), packsOf(all, packs)
 		}
 		out, stderr := runLLC(t, release, mir.AppendPacks(nil, packs, release), "-run-pass=none", "-verify-machineinstrs", "-simplify-mir")
@@ -65,11 +72,11 @@ func TestLLCReadsAndReprintsEveryForm(t *testing.T) {
 func TestEveryFormBecomesTheMachineCodeItMeans(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {
 		var funcs []*prog.Func
-		for _, cpu := range prog.CPUs() {
+		for cpu := range processors() {
 			f := newFunc(cpu.String(), release, prog.DefaultTarget(cpu))
-			for info, enc := range encodings(release, cpu) {
-				if emittable(info, release, cpu) {
-					f.Insts = append(f.Insts, withModifiers(sample(info, enc, f.Target), release, cpu))
+			for form := range encodings(release, cpu) {
+				if emittable(form.Info(), release, cpu) {
+					f.Insts = append(f.Insts, withModifiers(sample(form, f.Target), release, cpu))
 				}
 			}
 			if len(f.Insts) > 0 {
@@ -99,7 +106,7 @@ func TestEveryFormBecomesTheMachineCodeItMeans(t *testing.T) {
 // the opcodes named _gfx9, but most are not mapped to their machine code.
 func emittable(info *prog.Info, release int, cpu prog.CPU) bool {
 	name, _, _ := info.Spell(release, cpu)
-	return !strings.HasSuffix(name, "_PSEUDO") && (cpu != prog.GFX900 || !strings.HasSuffix(name, "_gfx9"))
+	return !strings.HasSuffix(name, "_PSEUDO") && (cpu.Has(prog.Wave32) || !strings.HasSuffix(name, "_gfx9"))
 }
 
 // assemble returns a line of assembly for each instruction.
@@ -136,7 +143,7 @@ func findUnencodable(t *testing.T, f *prog.Func) {
 	}
 }
 
-var registerInAssembly = regexp.MustCompile(`\b([sv])\[?(\d+)(?::\d+\]|\.l)?`)
+var registerInAssembly = regexp.MustCompile(`\b([asv])\[?(\d+)(?::\d+\]|\.l)?`)
 
 // missingFromAssembly returns a part of the instruction that its assembly does not show.
 func missingFromAssembly(in *prog.Inst, line string) string {
@@ -145,7 +152,7 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 	rest := line
 	for i, o := range slices.Concat(in.Defs[:len(info.Results)], in.Args) {
 		source := i - len(info.Results)
-		hidden := source >= 0 && (info.Sources[source].Role == prog.Tied || info.Meaning == prog.MeansSwap || strings.HasPrefix(info.Name, "EXP"))
+		hidden := source == len(info.Sources) || source >= 0 && (info.Sources[source].Role == prog.Tied || info.Meaning == prog.MeansSwap || strings.HasPrefix(info.Name, "EXP"))
 		if o.Kind != prog.Physical || o.Reg.First == prog.UnitVCC || hidden {
 			continue
 		}
@@ -161,6 +168,7 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 		" clamp ":                               in.Has(prog.Clamp),
 		" mul:4 ":                               in.Omod != 0 && info.Results[0].IsFloat(), // on an integer, old releases do not print it
 		"dst_sel:BYTE_2 dst_unused:UNUSED_SEXT": in.DstSel == prog.Byte2,
+		"row_mask:0x9 bank_mask:0x6 bound_ctrl": in.DPP.On,
 		"src0_sel:WORD_0":                       in.Enc == prog.SDWA,
 		"src1_sel:WORD_1":                       in.Enc == prog.SDWA && sources > 1,
 		"op_sel:" + ones(sources+1):             in.DstSel == prog.Word1,
@@ -176,7 +184,9 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 
 func inAssembly(in *prog.Inst, o prog.Operand) string {
 	name := fmt.Sprint("s", o.Reg.First)
-	if o.Reg.IsVector() {
+	if o.Reg.First >= prog.UnitAGPR {
+		name = fmt.Sprint("a", o.Reg.First-prog.UnitAGPR)
+	} else if o.Reg.IsVector() {
 		name = fmt.Sprint("v", o.Reg.First-prog.UnitVGPR)
 	}
 	switch {

@@ -20,7 +20,7 @@ func pick[T any](r *rand.Rand, list ...T) T { return list[r.IntN(len(list))] }
 
 // wildOperand returns an operand of any kind, mostly of the given size.
 func wildOperand(r *rand.Rand, f *prog.Func, dwords int, isDef bool) prog.Operand {
-	if r.IntN(20) == 0 {
+	if r.IntN(20) == 0 || dwords == 3 { // older releases have no three SGPRs
 		dwords = 1 + r.IntN(2)
 	}
 	switch kind := r.IntN(10); {
@@ -63,8 +63,8 @@ func wildPart(r *rand.Rand, f *prog.Func, o prog.Operand, dwords int) prog.Opera
 }
 
 // mutant returns a function with one instruction, some of whose operands are wild.
-func mutant(r *rand.Rand, release int, target prog.Target, info *prog.Info, enc prog.Enc) *prog.Func {
-	f, in := newFunc("mutant", release, target), sample(info, enc, target)
+func mutant(r *rand.Rand, release int, target prog.Target, form prog.Inst) *prog.Func {
+	f, in, info, enc := newFunc("mutant", release, target), sample(form, target), form.Info(), form.Enc
 	explicit := func(s prog.Slot) bool { return s.Number != prog.LaneMask || enc == prog.E64 }
 	for i, slot := range info.Sources {
 		if explicit(slot) && r.IntN(2) == 0 && (slot.Role != prog.Constant || info.Unit != prog.Memory) {
@@ -89,12 +89,13 @@ func mutant(r *rand.Rand, release int, target prog.Target, info *prog.Info, enc 
 func shapes(release int, cpu prog.CPU) [][]prog.Inst {
 	var groups [][]prog.Inst
 	places := map[string]int{}
-	for info, enc := range encodings(release, cpu) {
-		key := fmt.Sprint(info.Unit, enc, info.Results, info.Sources, info.Is(prog.CrossLane))
+	for form := range encodings(release, cpu) {
+		info := form.Info()
+		key := fmt.Sprint(info.Unit, form.Enc, form.DPP.On, info.Is(prog.OnHalves), info.Results, info.Sources, info.Is(prog.CrossLane))
 		if _, seen := places[key]; !seen {
 			places[key], groups = len(groups), append(groups, nil)
 		}
-		groups[places[key]] = append(groups[places[key]], prog.Inst{Op: info.Op, Enc: enc})
+		groups[places[key]] = append(groups[places[key]], form)
 	}
 	return groups
 }
@@ -113,7 +114,7 @@ func TestValidateAgreesWithTheVerifier(t *testing.T) {
 			cases := make([]*prog.Func, *mutants/3)
 			for i := range cases {
 				form := pick(r, pick(r, groups...)...)
-				cases[i] = mutant(r, release, target, form.Info(), form.Enc)
+				cases[i] = mutant(r, release, target, form)
 			}
 			complaints := runVerifier(t, release, cases)
 			for i, f := range cases {

@@ -135,7 +135,7 @@ func fmaLegacy(s *state) term.Term {
 // Flushing is what canonicalize is for, so it has no licence to read a denormal.
 func canonicalize(s *state) term.Term {
 	a := s.src[0]
-	if !s.f.Mode.IEEE {
+	if !s.ieee() {
 		s.doubt(isSignalling(a), "whether canonicalize quiets a NaN with IEEE mode off: LangRef says so, and the hardware does not")
 	}
 	d := s.flushUnder(DenormalOutput, s.flushes(s.width, true), s.flushes(s.width, false).Select(flushed(a), a))

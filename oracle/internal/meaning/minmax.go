@@ -52,7 +52,7 @@ func (s *state) pickOf(which extreme, a, b term.Term) term.Term {
 	d := number(which, a, b)
 	if s.f.Target.Has(prog.NoIEEEMode) {
 		d = isNaN(d).Select(quiet(d), d)
-	} else if s.f.Mode.IEEE {
+	} else if s.ieee() {
 		for _, x := range [...]term.Term{b, a} {
 			signals := isSignalling(x)
 			d = signals.And(s.licensed(SNaN, signals).Not()).Select(quiet(x), d)
@@ -104,7 +104,7 @@ func (s *state) minMaxNum(which extreme) term.Term {
 	if !s.Open {
 		return d
 	}
-	if !s.f.Mode.IEEE {
+	if !s.ieee() {
 		d = s.otherNaNs(s.licensed(SNaN, signals).Select(quiet(isSignalling(a).Select(a, b)), d), a, b)
 	}
 	return s.licensed(MinMaxZero, isZero(a).And(a.Eq(negate(b)))).Select(negate(d), d)

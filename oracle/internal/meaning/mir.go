@@ -12,6 +12,8 @@ func (r *Run) runMIR(in *prog.Inst) {
 	switch {
 	case info.Does(prog.ReachesScratch):
 		r.scratch(in)
+	case info.Space != 0:
+		r.access(in)
 	case semantics[in.Op] == nil:
 		r.runStructural(in)
 	case info.Unit == prog.Packed && info.Results[0].Packed:
@@ -24,6 +26,9 @@ func (r *Run) runMIR(in *prog.Inst) {
 func (r *Run) runALU(in *prog.Inst) {
 	s := r.begin(in)
 	info := s.info
+	if in.DPP.On {
+		s.route()
+	}
 	for i, slot := range info.Sources {
 		if i == 1 && r.Open && isMaxWithItself(in) {
 			s.push(s.src[0], slot.IsFloat())
@@ -63,7 +68,7 @@ func (r *Run) runALU(in *prog.Inst) {
 func isMaxWithItself(in *prog.Inst) bool {
 	a, b := in.Args[0], in.Args[1]
 	a.Marks, b.Marks = a.Marks&prog.MarkUndef, b.Marks&prog.MarkUndef
-	return in.Info().Meaning == "fmax" && a == b
+	return in.Info().Meaning == "fmax" && a == b && !in.DPP.On
 }
 
 // declaresReadOfResult reports whether an implicit operand keeps the old destination alive. Without one, no rewrite has to.
@@ -96,6 +101,9 @@ func (s *state) writeResults(d, second term.Term, isCompare bool) {
 		}
 		if !isCompare {
 			d = s.placed(d)
+		}
+		if in.DPP.On {
+			d = s.whereWritten(d, isCompare)
 		}
 		s.define(in.Defs[0], d, float, info.Meaning == prog.MeansWriteLane)
 	}
@@ -150,6 +158,13 @@ func (r *Run) runStructural(in *prog.Inst) {
 		if r.LanesVary && in.Returns() {
 			r.ExitExec = r.exec()
 		}
+		if in.Ends() {
+			r.observeMemory()
+		}
+	case prog.MeansBranch:
+		r.branch(in)
+	case prog.MeansLabel:
+		r.join()
 	case prog.MeansExport, prog.MeansExportDone:
 		r.export(in)
 	default:
@@ -173,6 +188,10 @@ func (r *Run) assemble(in *prog.Inst) {
 			r.refuse("a copy from a VGPR to an SGPR")
 		case o.Kind == prog.Frame && len(cells) == 1: // x & -1 can become that.
 			cells[0] = cell{bits: r.stackAddress(int(o.ID))}
+		case o.Place.Half != 0 && int(o.Place.First) < len(cells):
+			cells[o.Place.First] = r.withHalf(cells[o.Place.First], r.peek(o, 0, false), o.Place.Half)
+		case r.f.IsHalf(o) && !r.f.IsHalf(def) && len(cells) == 1:
+			cells[0] = r.withHalf(cells[0], r.peek(o, 0, false), prog.LowHalf)
 		case n == 0 || int(o.Place.First)+n > len(cells):
 			r.refuse("a copy of something that is not a register of the same size")
 		default:
@@ -212,6 +231,10 @@ func (r *Run) observeOperand(index int, o prog.Operand) {
 	}
 	if !o.IsReg() {
 		r.observe(index, r.constant32(o), r.no, when)
+		return
+	}
+	if r.f.IsHalf(o) {
+		r.observe(index, r.readDword(o, 0, false).Trunc(16), r.no, when)
 		return
 	}
 	for i := range r.f.Dwords(o) {

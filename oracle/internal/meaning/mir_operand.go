@@ -25,7 +25,12 @@ func (s *state) raw(i int) term.Term {
 // narrowed to its type, with abs and neg applied.
 func (s *state) source(i int) term.Term {
 	o, slot, x := s.in.Args[i], s.info.Sources[i], s.raw(i)
+	if s.in.DPP.On && i == s.info.DPPSource(s.f.Target.CPU) {
+		x = s.routed(x, o)
+	}
 	switch {
+	case o.Mods&prog.OpSel != 0 && s.f.IsHalf(o):
+		s.refuse("op_sel on a half of a register")
 	case slot.Number == prog.LaneMask:
 		return x.LaneBit()
 	case slot.Role == prog.Constant && !slot.IsFloat():
@@ -85,6 +90,11 @@ func (s *state) placed(d term.Term) term.Term {
 	case d.Width() != 16:
 		return d
 	case s.info.Unit == prog.SALU || s.info.Results[0].Role == prog.ScalarOnly:
+		return d.ZExt(32)
+	case s.info.Is(prog.OnHalves):
+		if in.DstSel != prog.Dword {
+			s.refuse("op_sel on a half of a register")
+		}
 		return d.ZExt(32)
 	case in.DstSel == prog.Word1:
 		return deposit(s.kept(), d, 16)

@@ -76,8 +76,11 @@ func (s *state) firstNaN(d term.Term, sources ...term.Term) term.Term {
 	return d
 }
 
+// ieee reports whether NaNs are quieted. Where there is no such switch, what a function says of it plays no part.
+func (s *state) ieee() bool { return s.f.Mode.IEEE || s.f.Target.Has(prog.NoIEEEMode) }
+
 func (s *state) quietIfIEEE(nan term.Term) term.Term {
-	if s.f.Mode.IEEE {
+	if s.ieee() {
 		return quiet(nan)
 	}
 	return nan
@@ -136,7 +139,7 @@ func (s *state) modifyOutput(d term.Term) term.Term {
 		return d
 	}
 	one, nan := powerOfTwo(d, 0), d
-	if s.f.Mode.DX10Clamp {
+	if s.f.Mode.DX10Clamp || s.f.Target.Has(prog.NoIEEEMode) {
 		nan = d.K(0)
 	}
 	return isNaN(d).Select(nan, signBit(d).Select(d.K(0), one.ULt(d).Select(one, d)))
@@ -146,7 +149,7 @@ func (s *state) omodActs(width int) bool {
 	if s.f.Target.Has(prog.NoIEEEMode) {
 		return true
 	}
-	if s.f.Mode.IEEE {
+	if s.ieee() {
 		return false
 	}
 	modeFlushes := s.f.Mode.For(width).Output == prog.Flush

@@ -25,6 +25,8 @@ type registers struct {
 	first    []int32 // of each virtual register's cells
 	virtual  []cell
 	loads    int
+	stores   []store
+	skip     skip
 }
 
 func (regs *registers) reset(f *prog.Func) {
@@ -32,6 +34,7 @@ func (regs *registers) reset(f *prog.Func) {
 		regs.physical[unit] = cell{}
 	}
 	regs.touched, regs.first, regs.loads = regs.touched[:0], regs.first[:0], 0
+	regs.stores, regs.skip.taken = regs.stores[:0], term.Term{}
 	cells := 0
 	for i := range f.Values {
 		regs.first = append(regs.first, int32(cells))
@@ -47,8 +50,27 @@ func (r *Run) cellOf(o prog.Operand, dword int) *cell {
 	return &r.regs.physical[int(o.Reg.First)+dword]
 }
 
-// peek returns a dword of a register as it stands, so that a copy can pass on that it is undefined.
+// peek returns a dword of a register as it stands, so that a copy can pass on that it is undefined. A half comes in the low bits.
 func (r *Run) peek(o prog.Operand, dword int, allLanes bool) cell {
+	c := r.peekWhole(o, dword, allLanes)
+	if o.Sub.Half != 0 && !c.undefined {
+		c.bits = pickHalf(c.bits, o.Sub.Half == prog.HighHalf).ZExt(32)
+	}
+	return c
+}
+
+// withHalf returns a dword with the low bits of part in one of its halves.
+func (r *Run) withHalf(whole, part cell, half prog.Halfword) cell {
+	bits := func(c cell) term.Term {
+		if c.undefined {
+			return r.undef(32)
+		}
+		return c.bits
+	}
+	return cell{bits: deposit(bits(whole), bits(part).Trunc(16), 16*int(half-prog.LowHalf))}
+}
+
+func (r *Run) peekWhole(o prog.Operand, dword int, allLanes bool) cell {
 	c := r.cellOf(o, dword)
 	if r.Open && c.bits.Valid() {
 		if c.used && len(r.undefined.unfrozen) < maxUndefs { // Bits that are undefined in a part of the register are a new choice at each use too.
@@ -118,6 +140,12 @@ func (r *Run) masked(o prog.Operand, dword int, c cell, allLanes bool) cell {
 }
 
 func (r *Run) writeDword(o prog.Operand, dword int, c cell, allLanes bool) {
+	if o.Sub.Half != 0 {
+		c = r.withHalf(r.peekWhole(o, dword, false), c, o.Sub.Half)
+	}
+	if r.regs.skip.taken.Valid() && o.Kind == prog.Physical {
+		r.saveForSkip(o.Reg.First + uint16(dword))
+	}
 	*r.cellOf(o, dword) = r.masked(o, dword, c, allLanes)
 	r.touch(o, dword)
 	if o.Reg.IsExec() {

@@ -20,6 +20,7 @@ type state struct {
 	n       int
 	signed  bool // how the first source is read
 	old     term.Term
+	dpp     routing
 
 	width       int // of the result
 	floatResult bool

@@ -23,6 +23,7 @@ const (
 	Undefined                     // the value that an undef takes
 	Poisoned                      // whether that element of parameter Index is poison
 	Liberty                       // whether the programs use one of their fast-math flags
+	Memory                        // what the Index-th dword that is read held on entry
 )
 
 // Input is a variable that both programs share.
@@ -49,6 +50,8 @@ func (in *Input) Name(valueNames []string) string {
 		return "%stack." + strconv.Itoa(in.Index)
 	case Loaded:
 		return "load." + strconv.Itoa(in.Index)
+	case Memory:
+		return "memory." + strconv.Itoa(in.Index)
 	case DynamicMode:
 		return [...]string{"flush-f32-inputs", "flush-f32-outputs", "flush-f16-f64-inputs", "flush-f16-f64-outputs"}[in.Index]
 	case Liberty:
@@ -83,6 +86,8 @@ type World struct {
 	units [prog.Units]term.Term
 	used  []uint16 // the entries of units that are set
 	exec  term.Term
+	// loaded is what memory is known to hold on entry, and stored is where the original writes.
+	loaded, stored []store
 }
 
 type inputKey struct {
@@ -108,7 +113,7 @@ func (w *World) Reset(target prog.Target) {
 	for _, unit := range w.used {
 		w.units[unit] = term.Term{}
 	}
-	w.used = w.used[:0]
+	w.used, w.loaded, w.stored = w.used[:0], w.loaded[:0], w.stored[:0]
 }
 
 // Precondition is true of the inputs that can occur: some lane is active.
