@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/syntax/source"
 )
 
 // This file turns branches and labels into blocks, and back.
@@ -82,7 +83,7 @@ func (r *reader) branch(info *prog.Info, target *operand, implicit []operand) {
 		r.unsupported("control flow: only a branch that skips ahead over plain code is modelled")
 		return
 	}
-	r.target, r.branched = int(target.Imm)+1, true
+	r.target, r.branchLine = int(target.Imm)+1, r.line
 	if len(info.Sources) == 0 {
 		return
 	}
@@ -105,10 +106,10 @@ func (r *reader) joinBranch(block int) {
 func (r *reader) checkBranches() {
 	switch {
 	case r.target != 0:
-		r.unsupported("control flow: a branch leads back, or nowhere")
-	case r.branched && len(r.f.Values) > 0:
-		r.unsupported("control flow: a branch among virtual registers")
-	case r.forked && !r.branched:
-		r.unsupported("control flow: a block has several successors")
+		r.problem = &source.Problem{Line: r.branchLine, Reason: "control flow: a branch leads back, or nowhere"}
+	case r.branchLine != 0 && len(r.f.Values) > 0:
+		r.problem = &source.Problem{Line: r.branchLine, Reason: "control flow: a branch among virtual registers"}
+	case r.forkLine != 0 && r.branchLine == 0:
+		r.problem = &source.Problem{Line: r.forkLine, Reason: "control flow: a block has several successors"}
 	}
 }

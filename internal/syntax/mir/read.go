@@ -47,8 +47,8 @@ type document struct {
 	successor   int  // the block that the current one names as its successor, or -1
 	noSuccessor bool // it names none
 	target      int  // the block that the open branch leads to, plus one
-	// branched and forked: there was a branch, and a block that names several successors.
-	branched, forked bool
+	// branchLine and forkLine are those of the last branch, and of the last list of several successors, or 0.
+	branchLine, forkLine int
 }
 
 func newReader(name string, text []byte, opts source.Options) *reader {
@@ -241,7 +241,7 @@ func (r *reader) successors() {
 	case n == 1 && r.eatText("%bb."):
 		r.successor = r.index()
 	default:
-		r.forked = true
+		r.forkLine = r.line
 	}
 }
 

@@ -132,13 +132,13 @@ func TestUntidyFilesReadLikeTheTidyOne(t *testing.T) {
 
 func TestWhatIsNotModelledCostsOneFunction(t *testing.T) {
 	for line, reason := range map[string]string{
-		"S_BRANCH %bb.1":                                       "control flow",
-		"successors: %bb.1, %bb.2":                             "control flow",
-		"%1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0":              "memory access",
-		"%1:vgpr_32 = V_MOV_B32_dpp %0, %0, 1, 1, 1, 0":        "V_MOV_B32_dpp",
-		"%1:vgpr_16 = COPY %0.lo16":                            "vgpr_16",
-		"%1:vgpr_32 = COPY %0.hi16":                            "16-bit",
-		"$agpr0 = COPY %0":                                     "$agpr0",
+		"S_BRANCH %bb.1":                          "control flow",
+		"successors: %bb.1, %bb.2":                "control flow",
+		"%1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0": "memory access",
+		"%1:vgpr_32 = V_PERMLANE64_B32 %0":        "V_PERMLANE64_B32",
+		"%1:vreg_1 = COPY %0":                     "vreg_1",
+		"%1:vgpr_32 = DS_READ_B32_gfx9 %0, 0, 0 :: (volatile load (s32), addrspace 3)": "memory operand",
+		"$ttmp0 = COPY %0":                                     "$ttmp0",
 		"%1:_(s32) = G_ADD %0, %0":                             "class _",
 		"%1:sreg_32 = COPY $scc":                               "$scc",
 		"%1:sreg_32 = S_MOV_B32 target-flags(amdgpu-rel32) @g": "symbols",
@@ -199,7 +199,7 @@ func TestTheModuleGivesEachFunctionItsTarget(t *testing.T) {
 	const text = `--- |
   target triple = "amdgpu10.10-amd-amdhsa"
   define amdgpu_ps void @"a \22b"(i32 %x) #1 { ret void }
-  define void @c() "target-cpu"="gfx90a" { ret void }
+  define void @c() "target-cpu"="gfx803" { ret void }
   define void @d() { ret void }
   attributes #1 = { nounwind "target-cpu"="gfx1100" "target-features"="+wavefrontsize64" }
 ...

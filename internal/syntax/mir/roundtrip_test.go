@@ -10,6 +10,7 @@ import (
 
 	"github.com/difftest/difftest/gen"
 	"github.com/difftest/difftest/internal/prog"
+	"github.com/difftest/difftest/internal/prog/neighbour"
 	"github.com/difftest/difftest/internal/prog/verify"
 	"github.com/difftest/difftest/internal/syntax/mir"
 	"github.com/difftest/difftest/internal/syntax/source"
@@ -61,7 +62,7 @@ func TestPrintingAndReadingRoundTripInEveryDialect(t *testing.T) {
 
 func TestLLCAcceptsGeneratedPacksAndTheyReadBack(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {
-		funcs := generate(t, release, 500)
+		funcs := slices.DeleteFunc(generate(t, release, 500), neighbour.NeedsOwnFunction)
 		packs := packBySetting(funcs)
 		out, stderr := runLLC(t, release, mir.AppendPacks(nil, packs, release), "-run-pass=none", "-simplify-mir")
 		blocks, err := mir.ReadPacks(nil, out, packs, nil)
