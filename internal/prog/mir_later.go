@@ -60,8 +60,8 @@ func scalarFloatRows() []Info {
 
 func gfx12Rows() []Info {
 	rows := slices.Concat(
-		sized(vop3, "32 64", "V_MINIMUM_F#", "minimum", twoFloats, Commutes, gfx12On, noField(ModeUse)),
-		sized(vop3, "32 64", "V_MAXIMUM_F#", "maximum", twoFloats, Commutes, gfx12On, noField(ModeUse)),
+		sized(vop3, "32 64", "V_MINIMUM_F#", "minimum", twoFloats, Commutes|PassesDenormals, gfx12On, noField(ModeUse)),
+		sized(vop3, "32 64", "V_MAXIMUM_F#", "maximum", twoFloats, Commutes|PassesDenormals, gfx12On, noField(ModeUse)),
 		[]Info{
 			salu("S_ADD_U64", "ir.add", "u64 = u64, u64", Commutes, gfx12On),
 			salu("S_SUB_U64", "ir.sub", "u64 = u64, u64", gfx12On),
