@@ -86,7 +86,7 @@ func (b *Builder) decorate(in *prog.Inst) {
 		return
 	}
 	form := b.form(in)
-	for i := range min(len(in.Args), len(form.Mods)) {
+	for i := range min(len(in.Args), len(op.Sources), len(form.Mods)) {
 		o := &in.Args[i]
 		o.Mods, o.Sel = 0, prog.Dword
 		if op.Unit == prog.Packed && (op.Sources[i].Packed || b.OneIn(2)) {
