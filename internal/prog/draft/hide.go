@@ -9,6 +9,10 @@ import (
 // Hide passes a value through a volatile slot of the stack just before an instruction of f, and returns what comes out.
 // That means the same, but a compiler knows nothing about it.
 func (m *Module) Hide(f *Func, before *Inst, v Value) Value {
+	if t := v.Type; t.Known() && t.Kind == module.Int && t.Bits > 32 && t.Bits%32 != 0 { // GlobalISel hangs on such a slot.
+		wide := TypeOf(m.Types.Int(module.AlignUp(t.Bits, 32)))
+		return m.convert(f, before, m.Hide(f, before, m.convert(f, before, v, wide)), t)
+	}
 	slot := m.newSlot(f, v.Type)
 	f.InsertBefore(before, storeVolatile(v, slot))
 	hidden := Value{f.NewName(), v.Type}
