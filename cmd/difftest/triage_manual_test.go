@@ -67,7 +67,7 @@ func TestTheTriageManual(t *testing.T) {
 	has(sh(steps[2], 1), `17 agrees`)
 	sh(steps[3], 0)
 	report := read(filepath.Join(dir, "bug.md"))
-	has(report, "`si-fold-operands`", `inputs: +%`, `want: +0x`, `got: +0x`, `miscompile: 22\.`, `right: +17\.`, `not run on a GPU`)
+	has(report, "`si-fold-operands`", `; %bb.0:`, `inputs: +%`, `want: +0x`, `got: +0x`, `miscompile: 22\.`, `right: +17\.`, `not run on a GPU`)
 	has(sh("difftest report found", 0), `got: +0x`, `\[AMDGPU\] si-fold-operands miscompile`)
 
 	// The report's own file and command give the code that it shows, and that code is wrong.
@@ -76,8 +76,8 @@ func TestTheTriageManual(t *testing.T) {
 	}
 	llc := strings.TrimSpace(codeBlocks(report, "sh")[0])
 	assembly := strings.Join(strings.Fields(sh(llc, 0)), " ")
-	for _, line := range regexp.MustCompile(`v_.*\S +;`).FindAllString(codeBlocks(report, "asm")[0], -1) {
-		has(assembly, regexp.QuoteMeta(strings.TrimRight(line, " ;")))
+	for _, code := range codeBlocks(report, "asm") {
+		has(assembly, regexp.QuoteMeta(strings.Join(strings.Fields(code), " ")))
 	}
 	sh(llc+" > wrong.s; difftest check -before reduced.ll -after wrong.s -llvm 22", 1)
 

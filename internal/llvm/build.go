@@ -1,8 +1,10 @@
 package llvm
 
 import (
+	"bytes"
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,6 +35,11 @@ var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translat
 // aside is what a tool says without failing for it.
 var aside = regexp.MustCompile(`(?m)^(.*\(ignoring feature\)|(warning|remark): .*)\n+`)
 
+// Releases 13 and 14 read some opaque pointers, and then crash on them.
+const opaquePointersSince = 15
+
+var opaquePointer = regexp.MustCompile(`(?m)^[^;"\n]*[ (]ptr[ ,)]`)
+
 func (t *Toolchain) build(ctx context.Context, lang prog.Lang, args []string, text []byte) (Built, error) {
 	return t.buildWithin(ctx, lang, args, text, t.buildLimits(text))
 }
@@ -52,6 +59,8 @@ func (t *Toolchain) buildWithin(ctx context.Context, lang prog.Lang, args []stri
 	log = string(out.Stderr)
 	r := diagnose(out, text).Result
 	switch {
+	case t.Major > 0 && t.Major < opaquePointersSince && opaquePointer.Match(text) && !slices.Contains(args, "-opaque-pointers"):
+		r.Status, r.Reason = Rejected, "it has opaque pointers, which LLVM takes from release 15 on"
 	case r.Status != Crashed:
 	case refusal.MatchString(r.Reason):
 		r.Status = Rejected
@@ -88,6 +97,17 @@ func (t *Toolchain) Print(ctx context.Context, b syntax.Build, text []byte) (Bui
 		return t.Optimise(ctx, b, text)
 	}
 	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-o", "-"), text)
+}
+
+var functionCode = regexp.MustCompile(`(?ms)^[^\s.;][^\n]*; @[^\n]*\n.*?^(?:\.Lfunc_end|\t\.section)`)
+
+// CodeIn returns the labels and instructions of the functions in llc's assembly.
+func CodeIn(assembly []byte) string {
+	var code strings.Builder
+	for _, function := range functionCode.FindAll(assembly, -1) {
+		code.Write(function[:bytes.LastIndexByte(function, '\n')+1])
+	}
+	return code.String()
 }
 
 // Limited runs the build's last stage with only its first so many optional passes, or with all for -1. It also returns

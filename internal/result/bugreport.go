@@ -37,6 +37,9 @@ func (m *markdown) block(lead, language, text string) {
 	}
 }
 
+// toolFolder matches the folder of a command's program, which is nothing to upstream.
+var toolFolder = regexp.MustCompile(`^[^\s']*/`)
+
 var notPlain = regexp.MustCompile(`[^\w.+-]+`)
 
 func plain(text string) string { return strings.TrimSpace(notPlain.ReplaceAllString(text, " ")) }
@@ -48,29 +51,29 @@ func (f *Finding) BugReport() string {
 	if pass == "unknown" {
 		pass = ""
 	}
-	m.block("Title:", "text", strings.TrimSuffix(fmt.Sprintf("[AMDGPU] %s: %s", strings.TrimSpace(pass+" "+f.Verdict.String()), f.Title), ": "))
+	m.block("Title:", "text", strings.TrimSuffix(fmt.Sprintf("[AMDGPU] %s: %s", strings.TrimSpace(pass+" "+f.Verdict.String()), strings.TrimSuffix(f.Title, ".")), ": "))
 	m.paragraph("%s", f.summary(pass))
 	m.block("It is known upstream:", "text", f.Link)
 
 	language := languageOf(f.Before)
 	m.paragraph("### To reproduce")
 	m.block("Save this as `"+f.CaseFile()+"`:", language, f.Before)
-	m.block("Run:", "sh", strings.ReplaceAll(f.Command, "%s", f.CaseFile()))
+	m.block("Run:", "sh", strings.ReplaceAll(toolFolder.ReplaceAllString(f.Command, ""), "%s", f.CaseFile()))
 	if f.Codegen != "" {
 		language = "asm"
 	}
-	m.block("It becomes:", language, f.After)
+	m.block("It becomes:", language, cmp.Or(f.Assembly, f.After))
 	m.block("The tool says:", "text", f.Message)
 
 	var facts strings.Builder
 	for _, fact := range f.Facts() {
-		if fact.Label != "source" || !f.Reduced { // The user's path is nothing to upstream, and its lines are gone.
+		if fact.Label != "subject" && (fact.Label != "source" || !f.Reduced) { // The lines of the user's file are gone.
 			fmt.Fprintf(&facts, "%-12s%s\n", fact.Label+":", fact.Text)
 		}
 	}
 	m.paragraph("### What goes wrong")
 	if f.Want != "" {
-		m.block("On these inputs the program gives `want`, and what it became gives `got`:", "text", facts.String())
+		m.block("The result should be `want`, and is `got`:", "text", facts.String())
 	} else {
 		m.block("Details:", "text", facts.String())
 	}
@@ -125,16 +128,19 @@ func (f *Finding) releases() string {
 	words := map[string][]string{}
 	for _, subject := range slices.SortedFunc(maps.Keys(f.BySubject), func(a, b string) int { return cmp.Or(major(a)-major(b), cmp.Compare(a, b)) }) {
 		word := "right"
-		if v := f.BySubject[subject]; !v.Judged() {
-			word = "not judged"
-		} else if v.Fails(false) || v == f.Verdict {
+		switch v := f.BySubject[subject]; {
+		case v == Unsupported:
+			word = "cannot read or compile this file"
+		case v == f.Verdict || !v.Judged():
 			word = v.String()
+		case v.Fails(false):
+			word = "another failure (" + v.String() + ")"
 		}
 		words[word] = append(words[word], strings.TrimPrefix(subject, "llvm-"))
 	}
 	var text strings.Builder
 	for _, word := range slices.Sorted(maps.Keys(words)) {
-		fmt.Fprintf(&text, "%-12s%s\n", word+":", strings.Join(words[word], ", "))
+		fmt.Fprintf(&text, "%s: %s\n", word, strings.Join(words[word], ", "))
 	}
 	return text.String()
 }

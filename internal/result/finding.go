@@ -52,6 +52,9 @@ type Finding struct {
 	// Codegen is set for a finding of the whole back end: its level, such as "O2", or "given" for code from elsewhere.
 	Codegen string `json:"codegen,omitempty"`
 
+	// Assembly is, for a reduced finding of the whole back end, the functions as llc prints them.
+	Assembly string `json:"assembly,omitempty"`
+
 	// Change is what the guilty pass did, cut down to the lines that matter: each starts with "- " or "+ ".
 	Change string `json:"change,omitempty"`
 	// PassInput is a whole file with a RUN line, .mir or .ll by its comment sign, on which that pass alone goes wrong.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/harness/internal/trigger"
+	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
@@ -53,12 +54,8 @@ func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, e
 	case !isNews:
 		f = result.Finding{Verdict: f.Verdict, Hits: 1, Codegen: f.Codegen, Language: f.Language, Family: f.Family, Case: f.Case, Reach: f.Reach}
 	case e != nil && g.options.Reduce:
-		shown := one.Failure
-		shown.Text, shown.Outcome = e.Text, e.outcome
-		original := f.Before
-		f = g.AsItCame(shown)
-		f.Reduced, f.Original = true, original
-		if err := e.showIn(&f); err != nil {
+		var err error
+		if f, err = g.show(one.Failure, e); err != nil {
 			return f, err
 		}
 	}
@@ -71,6 +68,25 @@ func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, e
 	}
 	f.Reach = result.FromIR
 	return f, nil
+}
+
+// show returns the finding of a failure with its reduced example.
+func (g *sifting) show(c Failure, e *example) (f result.Finding, err error) {
+	original := g.AsItCame(c).Before
+	c.Text = e.Text
+	if c.Outcome, err = g.inOneItem(e.program); err != nil {
+		return f, err
+	}
+	f = g.AsItCame(c)
+	if f.Reduced, f.Original = true, original; f.Codegen != "" && f.After != "" {
+		printed, err := g.tools.Print(g.ctx, c.Build, []byte(e.Text))
+		if err != nil {
+			return f, err
+		}
+		f.Assembly = llvm.CodeIn(printed.Output)
+	}
+	err = e.showIn(&f)
+	return f, err
 }
 
 // newBug describes what no record explains, and has the remaining suspects tried for it.

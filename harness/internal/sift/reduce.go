@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/difftest/difftest/harness/internal/batch"
 	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/harness/internal/reduce/whole"
 	"github.com/difftest/difftest/internal/prog/draft"
@@ -48,14 +49,14 @@ func (g *sifting) reduce(p *program, allows func(*program) bool) (*example, erro
 	})
 }
 
-// alone runs a program by itself, and if it can without what the user has fixed, since a file does not hold that.
+// alone runs a program by itself, and if it can without the user's values, which would have to stay parameters.
 func (g *sifting) alone(p *program) (*program, error) {
 	if !g.options.Each && p.Meaning == "" { // A generated case that does not fail alone gives no step that does.
 		return p, nil
 	}
-	launches := []trial.Launch{{}}
-	if l := p.Launch; l.GroupSize != [3]int{} || l.Groups != [3]int{} || len(l.Names()) > 0 {
-		launches = append(launches, l)
+	launches := []trial.Launch{{GroupSize: p.Launch.GroupSize, Groups: p.Launch.Groups}}
+	if len(p.Launch.Names()) > 0 {
+		launches = append(launches, p.Launch)
 	}
 	for _, launch := range launches {
 		own := p.thorough(launch)
@@ -135,6 +136,20 @@ func (g *sifting) runWave(wave []*program, start *program) (skipped []*program, 
 		}
 	}
 	return wave, err
+}
+
+// inOneItem returns the outcome of a kernel that is launched as a single work-item, if it fails so too. Nobody can then take
+// it for a race.
+func (g *sifting) inOneItem(p *program) (batch.Outcome, error) {
+	if p.outcome.Verdict != result.Miscompile || !p.module.Entry().IsKernel() || p.Launch.GroupSize != [3]int{} || p.Launch.Groups != [3]int{} {
+		return p.outcome, nil
+	}
+	one := p.thorough(p.Launch)
+	one.Launch.GroupSize, one.Launch.Groups, one.Work = [3]int{1, 1, 1}, [3]int{1, 1, 1}, 16*workAfter(p.outcome.Work)
+	if err := g.run(one); err != nil || !one.failsLike(p) {
+		return p.outcome, err
+	}
+	return one.outcome, nil
 }
 
 // madeUpName matches a number, and a letter with one.

@@ -3,6 +3,7 @@ package whole
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/difftest/difftest/internal/prog/module"
@@ -68,6 +69,7 @@ func (a *attempt) ruling(verdict result.Verdict) result.Ruling {
 	r.Inputs = a.inputs(by)
 	if d := a.first; d != nil {
 		r.Want, r.Got, r.Observation = show(d.want, d.width), show(d.got, d.width), a.place()
+		r.Inputs = a.withOldValue(r.Inputs)
 	} else {
 		r.Fault, r.Observation, r.Reason = string(a.out.fault.Kind), string(a.out.fault.Kind), a.out.fault.Text
 	}
@@ -85,6 +87,25 @@ func (a *attempt) ruling(verdict result.Verdict) result.Ruling {
 	}
 	r.Reason = strings.Join(reasons, "; ")
 	return r
+}
+
+// withOldValue adds a place that the IR only stores to, if what it held at launch is the wrong value.
+func (a *attempt) withOldValue(inputs result.Inputs) result.Inputs {
+	d := a.first
+	at := slices.Index(a.ir.Buffers, d.region)
+	if at < 0 || at >= len(a.launch.Buffers) || a.launch.Buffers[at].Image == nil || d.width < 16 || d.width > 64 {
+		return inputs
+	}
+	size := d.width / 8
+	for _, offset := range append([]int{d.offset}, slices.Sorted(d.region.Written())...) {
+		if (offset-d.offset)%size == 0 && a.launch.Buffers[at].Image.Get(offset, size) == d.got.Bits {
+			if old := (result.Input{Name: placeName(d.region, offset), Value: hex(d.got.Bits, d.width)}); !slices.Contains(inputs, old) {
+				inputs = append(inputs, old)
+			}
+			break
+		}
+	}
+	return inputs
 }
 
 // place says where the first difference is.
