@@ -45,7 +45,7 @@ func (s *search) returnValue(p place) (edits []edit) {
 
 // plainUser returns a value through one plain operation, for a bug that needs some user but not this one.
 func (s *search) plainUser(p place) (edits []edit) {
-	if len(s.Keep) > 0 || !p.m.IsArithmetic() || !p.in.IsArithmetic() || !p.in.Type.IsNumeric() {
+	if len(s.Keep) > 0 || p.m.Size() > smallProgram || !p.in.IsArithmetic() || !p.in.Type.IsNumeric() {
 		return nil
 	}
 	for variant, op := range plainOpsFor(p.in.Type) {
