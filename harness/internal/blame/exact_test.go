@@ -85,3 +85,17 @@ func TestRightProgramIsRightAtEveryStage(t *testing.T) {
 		}
 	}
 }
+
+func TestPassThatIsGivenInvalidMIROnlyExposesTheFault(t *testing.T) {
+	c := caseOf(t, "sdwa_ashr_i16_then_zext")
+	llc := filepath.Join(t.TempDir(), "llc")
+	script := "#!/bin/sh\ncase \"$*\" in *-verify-machineinstrs*) printf '# After SI Fold Operands\\n*** Bad machine code: made up ***\\n' >&2; exit 1;; esac\n" +
+		"exec " + c.Tools.LLC + " \"$@\"\n"
+	if err := os.WriteFile(llc, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	c.Tools, c.Suspect = must(llvm.FromTools(t.Context(), nil, []string{llc}))[0], "si-peephole-sdwa"
+	if g := must(Find(t.Context(), c)); g.Pass != "si-fold-operands" || g.Exposer != "si-peephole-sdwa" {
+		t.Errorf("it blames %q, exposed by %q", g.Pass, g.Exposer)
+	}
+}
