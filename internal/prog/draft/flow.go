@@ -235,7 +235,7 @@ func (f *Func) Sweep() {
 			dead[in.Name] = in
 		}
 	}
-	for i := 0; i < len(live); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(live); i++ {
 		for _, w := range live[i].Words {
 			if w.Role == Operand && dead[w.Text] != nil {
 				live = append(live, dead[w.Text])

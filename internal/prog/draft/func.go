@@ -84,9 +84,6 @@ func (f *Func) Find(wanted func(*Inst) bool) *Inst {
 	return nil
 }
 
-// At returns the instruction that was read at a line, or nil.
-func (f *Func) At(line int) *Inst { return f.Find(func(in *Inst) bool { return in.Line == line }) }
-
 // Def returns the instruction whose result v is, or nil.
 func (f *Func) Def(v Value) *Inst {
 	if !v.IsLocal() {
