@@ -95,6 +95,9 @@ func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
 			Setting: batch.Setting{Build: u.Build, Target: u.Target}, Text: string(shown), Function: c.f.Name, Launch: c.Launch,
 			Outcome: batch.Outcome{Ruling: ruling, Listing: outcome.Found.After, Message: p.Message},
 		}
+		if p.object != nil {
+			outcome.failure.Outcome.Mnemonics = batch.Mnemonics(p.object, c.f)
+		}
 	}
 	if !c.SiftsLater {
 		err = outcome.Sift(ctx, c.judge)

@@ -259,11 +259,9 @@ func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Obje
 	for _, g := range module.Reachable(o.Func) {
 		if g.Func != nil && g.Func.Defined {
 			names = append(names, g.Name)
-			o.Mnemonics = appendMnemonics(o.Mnemonics, object.Body(g.Name))
 		}
 	}
-	slices.Sort(o.Mnemonics)
-	if o.Mnemonics, o.Reason = slices.Compact(o.Mnemonics), withoutPrefixes(o.Reason); o.Verdict.Fails(true) {
+	if o.Mnemonics, o.Reason = Mnemonics(object, o.Func), withoutPrefixes(o.Reason); o.Verdict.Fails(true) {
 		o.Listing = withoutPrefixes(object.Listing(names...))
 	}
 	return nil
@@ -283,6 +281,17 @@ func (b *batch) meant(i int, renamed bool) (*module.Func, error) {
 		return nil, err
 	}
 	return m.Func(f.Name), nil
+}
+
+// Mnemonics returns those in the code of a function and of all that it may call, sorted.
+func Mnemonics(object *code.Object, f *module.Func) (list []string) {
+	for _, g := range module.Reachable(f) {
+		if g.Func != nil && g.Func.Defined {
+			list = appendMnemonics(list, object.Body(g.Name))
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
 }
 
 // appendMnemonics keeps _sdwa and _dpp, and leaves out what says only how long the encoding is.
