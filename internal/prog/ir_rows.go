@@ -203,6 +203,7 @@ func genericRows() []Info {
 		generic("ctpop", "count1", unary, ints),
 		generic("ctlz", "ir.ctlz", "T = T, i1:k", ints),
 		generic("cttz", "ir.cttz", "T = T, i1:k", ints),
+		generic("clmul", "clmul", binary, ints, since(22), Commutes),
 		generic("bitreverse", "reverse", unary, ints),
 		generic("bswap", "ir.bswap", unary, over("vec i16 i32 i64")),
 		generic("fshl", "ir.fshl", ternary, ints),

@@ -112,6 +112,8 @@ func floatRows() []Info {
 		vop("V_CVT_U32_F64", "convert", "u32 = f64", HasOmod),
 		vop("V_CVT_I16_F16", "convert", "i16 = f16", HasOmod, Hardware, t16(20)),
 		vop("V_CVT_U16_F16", "convert", "u16 = f16", HasOmod, t16(20)),
+		vop("V_CVT_NORM_I16_F16", "norm", "i16 = f16", HasOmod, Disputed, t16(20)),
+		vop("V_CVT_NORM_U16_F16", "norm", "u16 = f16", HasOmod, Disputed, t16(20)),
 		vop("V_CVT_F32_I32", "convert", "f32 = i32"),
 		vop("V_CVT_F32_U32", "convert", "f32 = u32"),
 		vop("V_CVT_F64_I32", "convert", "f64 = i32"),

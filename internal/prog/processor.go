@@ -112,6 +112,7 @@ var processors = [...]processor{
 	{"gfx1153", 0x58, 20, gfx115},
 	{"gfx1200", 0x48, 18, gfx12},
 	{"gfx1201", 0x4e, 18, gfx12},
+	{"gfx12-generic", 0x59, 21, gfx12}, // before that, llc needs a flag for its kind of object
 }
 
 // CPU is a processor, or a set of them.

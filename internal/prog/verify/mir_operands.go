@@ -190,6 +190,8 @@ func checkPseudo(f *prog.Func, in *prog.Inst, info *prog.Info) string {
 			return "a VGPR cannot be copied to a scalar register"
 		case !placed && f.Dwords(*o) != size, placed && (f.Dwords(*o) != int(o.Place.Dwords()) || f.IsHalf(*o) != (o.Place.Half != 0)):
 			return wrongSize
+		case !placed && f.IsVector(*o) && f.IsHalf(*o) != f.IsHalf(in.Defs[0]):
+			return wrongSize
 		case !placed:
 		case in.Defs[0].Kind != prog.Virtual || in.Defs[0].Sub.Count != 0:
 			return "a tuple is built in a whole virtual register"

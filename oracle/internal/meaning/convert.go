@@ -34,6 +34,7 @@ func conversionSemantics() semanticTable {
 		}),
 		"pkrtz":    halves(func(s *state, x term.Term) term.Term { return s.convertFloat(s.flushInput(x), 16, term.TowardZero) }),
 		"pknorm":   halves(normalise),
+		"norm":     func(s *state) term.Term { return normalise(s, s.src[0]) },
 		"pack_f16": halves(packHalf),
 	}
 	for name, fused := range map[prog.Meaning]bool{"mad_mix": false, "fma_mix": true} {

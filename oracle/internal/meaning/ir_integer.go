@@ -60,6 +60,15 @@ func irIntegerSemantics() semanticTable {
 		"ir.sshl.sat": shifting(saturating(term.Term.Shl, shlOverflows)),
 		"ir.ushl.sat": shifting(unsigned(saturating(term.Term.Shl, shlOverflows))),
 
+		// The low half of the product without carries.
+		"clmul": binary(func(a, b term.Term) term.Term {
+			d := a.K(0)
+			for i := range a.Width() {
+				d = d.Xor(b.Bit(i).Select(a.Shl(a.K(uint64(i))), a.K(0)))
+			}
+			return d
+		}),
+
 		"atomic.xchg":     binary(func(_, x term.Term) term.Term { return x }),
 		"atomic.cmpxchg":  ternary(func(old, wanted, x term.Term) term.Term { return old.Eq(wanted).Select(x, old) }),
 		"atomic.nand":     binary(func(old, x term.Term) term.Term { return old.And(x).Not() }),
