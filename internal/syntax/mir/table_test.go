@@ -157,6 +157,9 @@ func missingFromAssembly(in *prog.Inst, line string) string {
 			continue
 		}
 		want := inAssembly(in, o)
+		if info.Space == prog.GlobalSpace { // assembly has the scalar base last
+			rest = line
+		}
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {
 			return want
