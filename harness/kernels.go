@@ -226,7 +226,7 @@ func (w *kernelWorker) againstBaseline(ctx context.Context, i int, failures []si
 			same, fixed = sameFailure(c.Outcome.Ruling, o.Ruling), fixed && o.Verdict.Judged() && !o.Verdict.Fails(w.Strict)
 		}
 		switch {
-		case w.isBaseline(i) && !(fails && fixed):
+		case w.isBaseline(i) && (!fails || !fixed):
 		case same:
 			inherited = append(inherited, c)
 		default:

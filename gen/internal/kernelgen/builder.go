@@ -225,7 +225,7 @@ func (b *builder) input(t typ) value {
 const maxScalarDwords = 14
 
 func (b *builder) parameter(t typ, same bool) value {
-	if wide := t.passedAs(); wide != t && !b.callee && !(b.kernel && b.OneIn(10)) {
+	if wide := t.passedAs(); wide != t && !b.callee && (!b.kernel || !b.OneIn(10)) {
 		x := b.parameter(wide, same)
 		return b.emit(t, 0, "trunc %s to %s", x, t)
 	}

@@ -247,6 +247,6 @@ func (f *flow) writePhis() {
 		for _, from := range f.graph.predecessors(p.block, true) {
 			sources = append(sources, "[ "+p.leaving[from].text+", %"+label(from)+" ]")
 		}
-		f.lines[p.line] = "  " + p.name + " = phi " + p.typ.String() + " " + strings.Join(sources, ", ")
+		f.lines[p.line] = "  " + p.name + " = phi " + p.String() + " " + strings.Join(sources, ", ")
 	}
 }

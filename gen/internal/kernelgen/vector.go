@@ -92,13 +92,13 @@ func (b *builder) inserted(t typ) (value, bool) {
 	case t.n > 4 || b.OneIn(2):
 		return b.insert(b.operand(t), b.operand(t.scalar()), b.index(t.n)), true
 	}
-	elements, pool := make([]value, t.n), 0
+	elements := make([]value, t.n)
 	for i := range elements {
 		elements[i] = b.operand(t.scalar())
 	}
 	vector := b.undefined(t)
 	for i, element := range elements {
-		pool = len(b.pool)
+		pool := len(b.pool)
 		vector = b.insert(vector, element, number(i32, i))
 		b.pool = b.pool[:pool] // It is not whole yet.
 	}
