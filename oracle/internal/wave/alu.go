@@ -96,6 +96,9 @@ func (w *wave) moved(alu *code.ALU, reg prog.Reg, operand code.Indexed) (moved p
 	if w.descriptor != nil && reg.IsVector() {
 		end = min(end, first+w.descriptor.VGPRs)
 	}
+	if back := int(int32(by)); back < 0 && int(reg.First)+back >= first {
+		w.fail(Unmodelled, "no source says whether a negative index in M0 wraps round")
+	}
 	if reg.End()+int(by) > end {
 		return prog.Reg{First: uint16(first), Count: reg.Count}, false
 	}
