@@ -36,12 +36,15 @@ func (info *Info) Form(enc Enc, release int, cpu CPU) Form {
 func (in *Inst) Form(release int, cpu CPU) Form {
 	info := in.Info()
 	form := info.Form(in.Enc, release, cpu)
-	if !in.DPP.On || in.Enc != E32 {
+	if !in.DPP.On {
 		return form
 	}
 	_, _, fields := info.Spell(release, cpu)
 	for i, s := range info.Sources {
-		if s.IsFloat() && s.Role != Tied || fields&SDWAFloatMods != 0 && s.Number != LaneMask {
+		switch {
+		case info.selects() && (fields&SDWAFloatMods == 0 || s.Number == LaneMask):
+			form.Mods[i] = 0
+		case in.Enc == E32 && (s.IsFloat() && s.Role != Tied || info.selects()):
 			form.Mods[i] = Neg | Abs
 		}
 	}

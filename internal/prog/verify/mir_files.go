@@ -53,7 +53,7 @@ func isEven(f *prog.Func, o *prog.Operand) bool {
 }
 
 func checkDPP(f *prog.Func, in *prog.Inst, info *prog.Info) string {
-	switch anySecond := f.Target.Has(prog.HasScalarFloat) && f.Release >= 18 && in.Enc == prog.E64; {
+	switch anySecond := f.Target.Has(prog.HasScalarFloat) && f.Release >= 19 && in.Enc == prog.E64; {
 	case !in.DPP.On:
 	case !in.DPPControlExists(f.Target.CPU):
 		return "the processor has no such DPP pattern"

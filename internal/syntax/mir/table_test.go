@@ -148,6 +148,7 @@ var registerInAssembly = regexp.MustCompile(`\b([asv])\[?(\d+)(?::\d+\]|\.l)?`)
 // missingFromAssembly returns a part of the instruction that its assembly does not show.
 func missingFromAssembly(in *prog.Inst, line string) string {
 	info := in.Info()
+	line = strings.Replace(line, ", vcc_lo|", "|", 1) // on gfx12, a select's mask is printed inside the bars
 	line = registerInAssembly.ReplaceAllString(line, "$1$2") + " "
 	rest := line
 	for i, o := range slices.Concat(in.Defs[:len(info.Results)], in.Args) {
