@@ -23,7 +23,7 @@ func (r *Rewrite) appendOperands(facts factList, i int) factList {
 func (r *Rewrite) operandFacts(i, j int) factList {
 	f, in := r.before, &r.before.Insts[i]
 	o, slot := in.Args[j], slotAt(in.Info().Sources, j)
-	facts := factList(slices.Concat(typeNames(o, slot), registerFacts(f, o)))
+	facts := slices.Concat(typeNames(o, slot), registerFacts(f, o))
 	var plain prog.Mods
 	if in.Info().Unit == prog.Packed {
 		plain = prog.OpSelHi
