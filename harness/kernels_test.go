@@ -64,6 +64,7 @@ func TestMix(t *testing.T) {
 		kernels int
 	}{
 		"no LLVM":         {Campaign{}, 0},
+		"the default":     {Campaign{Config: Config{LLVM: both}}, 0},
 		"only opt":        {Campaign{Config: Config{LLVM: onlyOpt}}, 0},
 		"a pass":          {Campaign{Config: Config{LLVM: both, Passes: []string{prog.FoldOperands}}}, 0},
 		"both languages":  {Campaign{Config: Config{LLVM: both}, Only: []string{"ir", "mir"}}, 0},

@@ -10,7 +10,7 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// foldsPerKernel single folds take about as long as one case for the back end. A campaign of both has them in that ratio.
+// foldsPerKernel single folds go with each case for the back end, in a campaign of both.
 const foldsPerKernel = 32
 
 // mix is the cases of a campaign. Each kind has indices of its own, and either may be empty.
@@ -43,7 +43,8 @@ func (c *Campaign) mix() (mix, error) {
 		all.end = endless
 	}
 	_, named := gen.SplitOnly(c.Only)
-	byDefault := c.MayHaveKernels() && (mixesByDefault && len(c.Corpus) == 0 || len(c.Modules) > 0)
+	// Unasked, it gets none but mutants: it still meets so many bugs that no known list keeps a run green.
+	byDefault := c.MayHaveKernels() && len(c.Modules) > 0
 	switch only, asked := c.WantsOnlyKernels(), len(named) > 0 || len(c.Codegen) > 0; {
 	case only && len(c.Passes) == 0 && c.compiles():
 		return mix{kernels: all}, nil
@@ -59,8 +60,6 @@ func (c *Campaign) mix() (mix, error) {
 	first, count := c.First/foldsPerKernel, c.Cases/(foldsPerKernel+1)
 	return mix{span{all.first, all.end - count}, span{first, first + count}}, nil
 }
-
-const mixesByDefault = false
 
 // kernelRuns deals out the cases for the back end, a run at a time. A run is a pack of its own.
 type kernelRuns struct {
