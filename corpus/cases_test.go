@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/difftest/difftest/harness"
 	"github.com/difftest/difftest/internal/llvm"
+	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/testenv"
 )
@@ -32,9 +34,24 @@ func regressionCases(t *testing.T) []harness.File {
 	return files
 }
 
+// A whole program takes a hundred times as long as a fold, so it is tried where its verdict changes, and on the newest release.
 func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
-	files := regressionCases(t)
+	replayCases(t, func(file harness.File, release int) bool {
+		bad := func(release int) bool { return testenv.Among(testenv.Label(file.Data, "in"), release) }
+		isWhole := bytes.HasPrefix(file.Data, []byte("; RUN: llc"))
+		return !isWhole || release == prog.NewestRelease || bad(release) != bad(release+1)
+	})
+}
+
+func TestExhaustiveEachCaseOnEachRelease(t *testing.T) {
+	testenv.Exhaustive(t)
+	replayCases(t, func(harness.File, int) bool { return true })
+}
+
+func replayCases(t *testing.T, wanted func(file harness.File, release int) bool) {
+	t.Helper()
 	for _, release := range testenv.Releases(t) {
+		files := slices.DeleteFunc(regressionCases(t), func(file harness.File) bool { return !wanted(file, release) })
 		t.Run(strconv.Itoa(release), func(t *testing.T) {
 			t.Parallel()
 			tools, err := llvm.Find(t.Context(), strconv.Itoa(release))

@@ -1,6 +1,7 @@
 package corpus_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -56,9 +57,9 @@ func TestEachRecordIsWholeAndEachCaseHasOne(t *testing.T) {
 	}
 }
 
-// miscompilesUnder checks the miscompiled single folds of the newest installed release with a list. Crashes and verifier
+// miscompilesUnder checks the miscompiles of the newest installed release with a list. Crashes and verifier
 // errors are left out: some come from stray memory, and their symptom depends on the heap.
-func miscompilesUnder(t *testing.T, known *corpus.Known) *result.Report {
+func miscompilesUnder(t *testing.T, known *corpus.Known, foldsOnly bool) *result.Report {
 	t.Helper()
 	release := slices.Max(testenv.Releases(t))
 	tools, err := llvm.Find(t.Context(), strconv.Itoa(release))
@@ -66,7 +67,8 @@ func miscompilesUnder(t *testing.T, known *corpus.Known) *result.Report {
 		t.Fatal(err)
 	}
 	files := slices.DeleteFunc(regressionCases(t), func(f harness.File) bool {
-		return testenv.Label(f.Data, "expect") != "miscompile" || !testenv.Among(testenv.Label(f.Data, "in"), release)
+		return foldsOnly && bytes.HasPrefix(f.Data, []byte("; RUN: llc")) ||
+			testenv.Label(f.Data, "expect") != "miscompile" || !testenv.Among(testenv.Label(f.Data, "in"), release)
 	})
 	config := harness.Config{LLVM: tools, Reduce: true, Records: record.Book{Listed: known.Records()}}
 	report, err := harness.Check{Config: config, Files: files}.Run(t.Context())
@@ -79,7 +81,7 @@ func miscompilesUnder(t *testing.T, known *corpus.Known) *result.Report {
 
 func TestEachMiscompileIsExplainedByItsOwnRecord(t *testing.T) {
 	t.Parallel()
-	ids, report := owners(t), miscompilesUnder(t, list(t, "known.txt"))
+	ids, report := owners(t), miscompilesUnder(t, list(t, "known.txt"), false)
 	for _, f := range report.Subjects[0].Functions {
 		if f.Finding != ids[f.File] {
 			t.Errorf("%s is booked under %s, and is an example of %s", f.File, f.Finding, ids[f.File])
@@ -99,8 +101,8 @@ func TestTheListOfAnEarlierReleaseStillKnowsItsCases(t *testing.T) {
 		hadCase[r.ID] = earlier.Entry(r.ID) != nil
 	}
 	ids := owners(t)
-	for _, f := range miscompilesUnder(t, earlier).NewFailures() {
-		if hadCase[ids[f.File]] && f.Codegen == "" {
+	for _, f := range miscompilesUnder(t, earlier, true).NewFailures() {
+		if hadCase[ids[f.File]] {
 			t.Errorf("the list lacks %s (%s) of %s; have the ids changed?", f.ID, f.Title, f.File)
 		}
 	}

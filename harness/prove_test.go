@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -17,13 +16,6 @@ import (
 	"github.com/difftest/difftest/internal/testenv"
 	"github.com/difftest/difftest/oracle"
 )
-
-func exhaustiveOnly(t *testing.T) {
-	t.Helper()
-	if os.Getenv("DIFFTEST_EXHAUSTIVE") != "1" {
-		t.Skip("it takes long; `make exhaustive` runs it")
-	}
-}
 
 func newFolder(t *testing.T, plant string) *fold.Engine {
 	t.Helper()
@@ -45,7 +37,7 @@ func TestProveRules(t *testing.T) {
 }
 
 func TestExhaustiveProveAllRules(t *testing.T) {
-	exhaustiveOnly(t)
+	testenv.Exhaustive(t)
 	proveRules(t, append(fold.Rules(), halfSweep))
 }
 
@@ -129,7 +121,7 @@ func TestSweepRefutesWrongArithmetic(t *testing.T) {
 }
 
 func TestExhaustiveF32Ldexp(t *testing.T) {
-	exhaustiveOnly(t)
+	testenv.Exhaustive(t)
 	engine, err := (&Config{}).engine()
 	if err != nil {
 		t.Fatal(err)
@@ -224,7 +216,7 @@ func TestCampaignFindsEveryPlant(t *testing.T) {
 }
 
 func TestExhaustivePlantsOnFiveSeeds(t *testing.T) {
-	exhaustiveOnly(t)
+	testenv.Exhaustive(t)
 	for seed := range uint64(5) {
 		if missed := plantsSurviving(t, 1+seed); len(missed) > 0 {
 			t.Errorf("seed %d missed %v", 1+seed, missed)

@@ -123,3 +123,11 @@ func missing(t testing.TB, what string) {
 		t.Skip(what)
 	}
 }
+
+// Exhaustive skips a test that takes long, unless `make exhaustive` runs it.
+func Exhaustive(t testing.TB) {
+	t.Helper()
+	if os.Getenv("DIFFTEST_EXHAUSTIVE") != "1" {
+		t.Skip("it takes long; `make exhaustive` runs it")
+	}
+}
