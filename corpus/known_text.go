@@ -99,7 +99,7 @@ func (e *knownEntry) readDetail(key, value string) error {
 	case "note":
 		e.Note = strings.TrimSpace(e.Note + " " + value)
 	default:
-		return fmt.Errorf("unknown line %.20q: below an entry stand rewrite:, reach:, example:, note: and formerly:", key+":")
+		return fmt.Errorf("unknown line %.20q: below an entry stand rewrite:, reach:, example:, note: and formerly: lines", key+":")
 	}
 	return nil
 }

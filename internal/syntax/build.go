@@ -129,7 +129,7 @@ func ReadSource(name string, data []byte) (*Source, error) {
 		for stage := range stages(command) {
 			if !stage.mustFail {
 				b.add(stage)
-				s.Dropped = append(s.Dropped, stage.droppedByFolds()...)
+				s.Dropped = append(s.Dropped, stage.unfollowed()...)
 			}
 		}
 		switch {
@@ -192,22 +192,6 @@ func (b *Build) add(s stage) {
 			b.Codegen += "-gisel"
 		}
 	}
-}
-
-func (s stage) droppedByFolds() (flags []string) {
-	if s.run().Pass == "" {
-		return nil
-	}
-	followed := strings.Fields("mcpu mtriple march run-pass passes p x instcombine instsimplify early-cse denormal-fp-math denormal-fp-math-f32")
-	for name, value := range s.options() {
-		switch {
-		case slices.Contains(followed, name) || slices.Contains(outputFlags, name) || strings.HasPrefix(name, "verify-"):
-		case name == "mattr" && strings.Count(value, "wavefrontsize") > strings.Count(value, ","):
-		default:
-			flags = append(flags, strings.TrimSuffix("-"+name+"="+value, "="))
-		}
-	}
-	return flags
 }
 
 // WithRunLine returns a module's text under one RUN line, and without its own comments.

@@ -177,9 +177,9 @@ func (s stage) run() Run {
 	return r
 }
 
-// unfollowed returns the flags that bear on code, and that judging a file of that language fold by fold does not follow.
-func (s stage) unfollowed(lang prog.Lang) (flags []string) {
-	if s.tool != Tool(lang) && s.run().Pass == "" { // it is judged as a whole program
+// unfollowed returns the flags that bear on code, and that judging a single pass fold by fold does not follow.
+func (s stage) unfollowed() (flags []string) {
+	if s.run().Pass == "" { // it is judged as a whole program
 		return nil
 	}
 	followed := strings.Fields("mcpu mtriple march mattr run-pass passes p x denormal-fp-math denormal-fp-math-f32")

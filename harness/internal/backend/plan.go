@@ -123,12 +123,13 @@ func split(name string, m *module.Module, b syntax.Build, warn func(string, ...a
 			u.Build.CPU = own
 		}
 		arch, _, _ := strings.Cut(triple, "-")
-		if !strings.HasPrefix(arch, "amdg") {
+		switch {
+		case !strings.HasPrefix(arch, "amdg"):
 			u.Problem = "the triple " + triple + " is not AMDGCN's"
-		} else if f.IsKernel() && !strings.Contains(triple, "-amdhsa") && b.Codegen != "" {
+		case f.IsKernel() && !strings.Contains(triple, "-amdhsa") && b.Codegen != "":
 			u.Build.Triple = arch + "-amd-amdhsa"
 			warn("kernels are compiled for %s and not for %s, since only then do they have descriptors", u.Build.Triple, triple)
-		} else if strings.Contains(triple, "-amdpal") && b.Codegen != "" {
+		case strings.Contains(triple, "-amdpal") && b.Codegen != "":
 			u.Build.Triple = arch + "-amd-amdhsa"
 			warn("functions are compiled for %s and not for %s, for which llc writes no object without a shader", u.Build.Triple, triple)
 		}
