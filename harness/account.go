@@ -28,32 +28,32 @@ type packAccount struct {
 	doubtful [][]generated    // by subject
 }
 
-// add takes a batch's sheets, one for each subject, and reports whether it was the last.
-func (p *packAccount) add(cases int, sheets []sheet, rules map[string]int) bool {
+// add takes a batch's results, one for each subject, and reports whether it was the last.
+func (p *packAccount) add(cases int, results []batchResult, rules map[string]int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.tallies == nil {
-		p.tallies, p.failures = make([]result.Subject, len(sheets)), make([][]triage.Case, len(sheets))
-		p.doubtful = make([][]generated, len(sheets))
+		p.tallies, p.failures = make([]result.Subject, len(results)), make([][]triage.Case, len(results))
+		p.doubtful = make([][]generated, len(results))
 	}
-	for i := range sheets {
-		p.tallies[i].Merge(sheets[i].result())
-		p.failures[i] = append(p.failures[i], sheets[i].triage...)
-		p.doubtful[i] = append(p.doubtful[i], sheets[i].doubtful...)
+	for i := range results {
+		p.tallies[i].Merge(results[i].result())
+		p.failures[i] = append(p.failures[i], results[i].triage...)
+		p.doubtful[i] = append(p.doubtful[i], results[i].doubtful...)
 	}
 	p.tallies[0].Merge(result.Subject{Rules: rules})
 	p.cases, p.open = p.cases+cases, p.open-1
 	return p.open == 0
 }
 
-// sheet is one subject's account of one batch.
-type sheet struct {
+// batchResult is one subject's account of one batch.
+type batchResult struct {
 	*tally
 	triage   []triage.Case
 	doubtful []generated // they failed among neighbours, and are not counted until they have been run alone
 }
 
-func (s *sheet) recordBuild(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
+func (s *batchResult) recordBuild(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
 	s.record(c, out, outcome, changes)
 	if out.Rejected {
 		s.rejected++
@@ -63,7 +63,7 @@ func (s *sheet) recordBuild(c generated, out subject.Output, outcome oracle.Outc
 	}
 }
 
-func (s *sheet) record(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
+func (s *batchResult) record(c generated, out subject.Output, outcome oracle.Outcome, changes []change) {
 	s.add(c.f, outcome, changes)
 	if !needsTriage(outcome.Verdict) {
 		return

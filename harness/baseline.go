@@ -16,10 +16,10 @@ import (
 // A baseline is the last subject. Each failing case is compared with it before anything is reduced, so no id has a
 // say in what is new. The baseline's own findings are what the other builds have fixed.
 
-func (s *ledger) isBaseline(i int) bool { return s.Baseline != nil && i == len(s.subjects)-1 }
+func (s *runState) isBaseline(i int) bool { return s.Baseline != nil && i == len(s.subjects)-1 }
 
 // groupAgainstBaseline is Triage.Group for subject i, an LLVM, in a run with a baseline.
-func (s *ledger) groupAgainstBaseline(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
+func (s *runState) groupAgainstBaseline(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
 	find := s.inherited
 	if s.isBaseline(i) {
 		find = s.unfixed
@@ -72,14 +72,14 @@ func (s *ledger) groupAgainstBaseline(ctx context.Context, i int, cases []triage
 
 func markFixed(f *result.Finding) { f.Known, f.Baseline = true, result.Fixed }
 
-func (s *ledger) markInherited(f *result.Finding) {
+func (s *runState) markInherited(f *result.Finding) {
 	f.ID, f.Aliases = result.IDOf("baseline "+f.Verdict.String()+" "+f.Pass), nil
 	f.BySubject = map[string]result.Verdict{s.subjects[len(s.subjects)-1].Name(): f.Verdict}
 	f.Known, f.Baseline, f.Title = true, result.Inherited, "fails in the same way under the baseline, in "+f.Pass
 }
 
 // failing returns the programs of the cases, with nil for each that does not fail.
-func (s *ledger) failing(cases []triage.Case) []*prog.Func {
+func (s *runState) failing(cases []triage.Case) []*prog.Func {
 	funcs := make([]*prog.Func, len(cases))
 	for k, c := range cases {
 		if c.Outcome.Verdict.Fails(s.Strict) {
@@ -91,7 +91,7 @@ func (s *ledger) failing(cases []triage.Case) []*prog.Func {
 
 // inherited says which cases fail in the same way under the baseline: with the same message, or with an output that
 // computes the same. So an old bug cannot hide a new one in the same case.
-func (s *ledger) inherited(ctx context.Context, cases []triage.Case) ([]bool, error) {
+func (s *runState) inherited(ctx context.Context, cases []triage.Case) ([]bool, error) {
 	same, judge := make([]bool, len(cases)), oracle.NewThoroughJudge()
 	err := tryOn(ctx, s.subjects[len(s.subjects)-1], s.failing(cases), func(k int, out subject.Output, verdict result.Verdict) {
 		own := cases[k].Output
@@ -109,7 +109,7 @@ func (s *ledger) inherited(ctx context.Context, cases []triage.Case) ([]bool, er
 }
 
 // unfixed says which of the baseline's cases are not known to pass under every other LLVM.
-func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, error) {
+func (s *runState) unfixed(ctx context.Context, cases []triage.Case) ([]bool, error) {
 	passes, remains := make([]bool, len(cases)), make([]bool, len(cases))
 	for _, other := range s.subjects[:len(s.subjects)-1] {
 		if majorOf(other) == 0 {
@@ -129,7 +129,7 @@ func (s *ledger) unfixed(ctx context.Context, cases []triage.Case) ([]bool, erro
 }
 
 // checkAgainstBaseline runs every LLVM, and last the baseline, on a unit of whole programs.
-func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backend.Pool, u backend.Unit) error {
+func (c *Check) checkAgainstBaseline(ctx context.Context, s *runState, pool backend.Pool, u backend.Unit) error {
 	outcomes := make([][]backend.Outcome, len(s.subjects))
 	for i, tools := range append(slices.Clone(c.LLVM), c.Baseline) {
 		runner := c.runner(s, i, tools, pool)
@@ -148,7 +148,7 @@ func (c *Check) checkAgainstBaseline(ctx context.Context, s *ledger, pool backen
 }
 
 // bookAll adds each subject's outcomes on the same functions, and marks what the baseline has too.
-func (s *ledger) bookAll(ctx context.Context, bySubject [][]backend.Outcome) error {
+func (s *runState) bookAll(ctx context.Context, bySubject [][]backend.Outcome) error {
 	type key struct{ function, pass, codegen string }
 	keyOf := func(o backend.Outcome) key { return key{o.Function.Function, o.Pass, o.Codegen} }
 	outcomes, last := make([]map[key]backend.Outcome, len(bySubject)), len(bySubject)-1

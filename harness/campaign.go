@@ -72,7 +72,7 @@ func (c *Campaign) run(ctx context.Context, began time.Time) (*result.Report, er
 }
 
 // runTasks shares the tasks among the workers, and waits for them.
-func (c *Campaign) runTasks(ctx context.Context, s *ledger, tasks iter.Seq[task]) error {
+func (c *Campaign) runTasks(ctx context.Context, s *runState, tasks iter.Seq[task]) error {
 	group, ctx := errgroup.WithContext(ctx)
 	queue := make(chan task)
 	group.Go(func() error { return c.generating(func() error { return feed(ctx, tasks, queue) }) })
@@ -83,7 +83,7 @@ func (c *Campaign) runTasks(ctx context.Context, s *ledger, tasks iter.Seq[task]
 }
 
 // start checks the options and the tools.
-func (c *Campaign) start(ctx context.Context) (*ledger, error) {
+func (c *Campaign) start(ctx context.Context) (*runState, error) {
 	engine, err := c.engine()
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (c *Campaign) start(ctx context.Context) (*ledger, error) {
 	if err := probes.Wait(); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	s := newLedger(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
+	s := newRunState(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
 	s.report.Seed, s.report.Requested, s.report.Shard, s.report.Only = c.Seed, c.Cases, c.Shard, c.Only
 	s.rerun, s.cases, s.sifters = c.rerun, cases, make([]*sift.Sifter, len(subjects))
 	for i, sub := range subjects {

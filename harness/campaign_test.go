@@ -195,7 +195,7 @@ func TestAPanicKeepsItsCase(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.counted = nil // the first fold panics
-	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.audience[0], foldBatch{{40, 50}}, []sheet{{}}) }))
+	crash, ok := errors.AsType[*PanicError](w.guarded(func() error { return w.runBatch(t.Context(), w.releases[0], foldBatch{{40, 50}}, []batchResult{{}}) }))
 	if !ok || !strings.Contains(crash.Error(), "case 40 of seed 1") || !strings.Contains(string(crash.Stack), "judgeEngine") {
 		t.Fatalf("got %+v", crash)
 	}
@@ -205,7 +205,7 @@ func TestAPanicKeepsItsCase(t *testing.T) {
 	}
 	var saved, original prog.Flow
 	saved.Analyze(file.Funcs()[0])
-	original.Analyze(w.audience[0].generator.Case(40, new(prog.Arena)))
+	original.Analyze(w.releases[0].generator.Case(40, new(prog.Arena)))
 	if saved.Observed != original.Observed {
 		t.Errorf("this is not case 40:\n%s", crash.Text)
 	}

@@ -99,15 +99,15 @@ func (d *differ) kind(in *prog.Inst, after *prog.Func) changeKind {
 	return removed
 }
 
-// examiner judges outputs, and says what changed in them.
-type examiner struct {
+// outputJudge judges outputs, and says what changed in them.
+type outputJudge struct {
 	judge   *oracle.Judge
 	differ  differ
 	changes []change
 }
 
 // examine returns the verdict on an output, and its changes, which hold until the next call.
-func (e *examiner) examine(before *prog.Func, out subject.Output) (oracle.Outcome, []change) {
+func (e *outputJudge) examine(before *prog.Func, out subject.Output) (oracle.Outcome, []change) {
 	outcome := subject.Judge(e.judge, before, out)
 	if out.Settled || !outcome.Verdict.Rewritten() {
 		return outcome, nil

@@ -52,7 +52,7 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := c.newLedger(subjects, c.Reduce)
+	s := c.newRunState(subjects, c.Reduce)
 	s.report.Warnings, s.machineFiles = slices.Compact(slices.Sorted(slices.Values(plan.warnings))), plan.machineFiles
 	s.rerun = func(f *result.Finding) string {
 		return shellescape.QuoteCommand(slices.Concat([]string{"difftest", "check", f.File}, c.Args, f.SubjectArgs))
@@ -81,8 +81,8 @@ func (c Check) Run(ctx context.Context) (*result.Report, error) {
 	return finishCheck(ctx, s, err)
 }
 
-func (c Check) newLedger(subjects []subject.Subject, reduce bool) *ledger {
-	s := newLedger(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
+func (c Check) newRunState(subjects []subject.Subject, reduce bool) *runState {
+	s := newRunState(&c.Config, subjects, triage.Options{Reduce: reduce, Each: true, Strict: c.Strict, Patient: c.patient})
 	s.report.Check = true
 	for range subjects {
 		s.judgedFolds = append(s.judgedFolds, map[functionRun]bool{})
@@ -90,7 +90,7 @@ func (c Check) newLedger(subjects []subject.Subject, reduce bool) *ledger {
 	return s
 }
 
-func finishCheck(ctx context.Context, s *ledger, err error) (*result.Report, error) {
+func finishCheck(ctx context.Context, s *runState, err error) (*result.Report, error) {
 	report, err := s.finish(ctx, err)
 	report.Cases = 0
 	for _, sub := range report.Subjects {
@@ -183,7 +183,7 @@ func (c Check) probe(ctx context.Context, tools *llvm.Toolchain, items []item) e
 const checkBatch = 1000
 
 // checkAll runs subject i on the items.
-func (s *ledger) checkAll(ctx context.Context, i int, items []item) (err error) {
+func (s *runState) checkAll(ctx context.Context, i int, items []item) (err error) {
 	var inHand []*prog.Func
 	defer func() {
 		if value := recover(); value != nil {
@@ -210,7 +210,7 @@ func (s *ledger) checkAll(ctx context.Context, i int, items []item) (err error) 
 }
 
 // rewrite runs a subject, and for our engine counts the rules.
-func (s *ledger) rewrite(ctx context.Context, sub subject.Subject, cases []*prog.Func) ([]subject.Output, map[string]int, error) {
+func (s *runState) rewrite(ctx context.Context, sub subject.Subject, cases []*prog.Func) ([]subject.Output, map[string]int, error) {
 	if sub.Name() != result.EngineName {
 		outputs, err := sub.Rewrite(ctx, cases)
 		return outputs, nil, err
@@ -229,8 +229,8 @@ func (s *ledger) rewrite(ctx context.Context, sub subject.Subject, cases []*prog
 }
 
 // judgeItems judges and commits a batch of subject i. There is an output for each item that has no problem.
-func (s *ledger) judgeItems(ctx context.Context, i, firstIndex int, items []item, outputs []subject.Output, rules map[string]int) error {
-	e := examiner{judge: oracle.NewThoroughJudge()}
+func (s *runState) judgeItems(ctx context.Context, i, firstIndex int, items []item, outputs []subject.Output, rules map[string]int) error {
+	e := outputJudge{judge: oracle.NewThoroughJudge()}
 	counts := newTally(s.Strict)
 	functions := make([]result.Function, len(items))
 	left := make([]bool, len(items)) // to the wave machine
@@ -300,7 +300,7 @@ func (c Check) Compare(ctx context.Context, before, after File) (*result.Report,
 		return nil, err
 	}
 	c.Records = record.Book{} // trying one takes a subject that can be run
-	s := c.newLedger([]subject.Subject{subject.Given(c.dialect())}, false)
+	s := c.newRunState([]subject.Subject{subject.Given(c.dialect())}, false)
 	if s.report.Warnings = warnings; whole != nil {
 		s.machineFiles = []*machineFile{&whole.machineFile}
 	}

@@ -29,7 +29,7 @@ func workFor(text string) int {
 
 // kernelWorker runs a campaign's cases for the back end.
 type kernelWorker struct {
-	*ledger
+	*runState
 	campaign   *Campaign
 	generators map[int]*gen.Kernels // by release
 	judge      oracle.ProgramJudge

@@ -121,7 +121,7 @@ func machineFileNamed(files []*machineFile, name string) *machineFile {
 }
 
 // noteFold notes that subject i has judged an item as a fold. Between two given files, the pass plays no part.
-func (s *ledger) noteFold(i int, it item) {
+func (s *runState) noteFold(i int, it item) {
 	run := functionRun{it.File, it.Function, it.Func.Pass, it.Func.Target.String()}
 	if len(s.LLVM) == 0 {
 		run.pass = ""
@@ -130,7 +130,7 @@ func (s *ledger) noteFold(i int, it item) {
 }
 
 // checkMachine runs every LLVM on what folds have left of the files of MIR.
-func (c *Check) checkMachine(ctx context.Context, s *ledger) error {
+func (c *Check) checkMachine(ctx context.Context, s *runState) error {
 	type job struct {
 		file *machineFile
 		run  syntax.MachineRun
@@ -154,7 +154,7 @@ func (c *Check) checkMachine(ctx context.Context, s *ledger) error {
 	})
 }
 
-func (s *ledger) runMachine(ctx context.Context, i int, runner *passes.Runner, file *machineFile) ([]backend.Outcome, error) {
+func (s *runState) runMachine(ctx context.Context, i int, runner *passes.Runner, file *machineFile) ([]backend.Outcome, error) {
 	var funcs []*machine.Func
 	for _, f := range file.Funcs {
 		if target, err := runner.Target(file.File, f); err != nil || !s.judgedFolds[i][functionRun{file.name, f.Name, runner.Pass, target.String()}] {
@@ -242,7 +242,7 @@ func (c *Check) readMachinePair(before, after decodedFile) *machinePair {
 }
 
 // compareMachine judges what folds have left of a pair.
-func (c *Check) compareMachine(ctx context.Context, s *ledger, pair *machinePair) error {
+func (c *Check) compareMachine(ctx context.Context, s *runState, pair *machinePair) error {
 	judge := new(oracle.ProgramJudge)
 	for _, run := range pair.runs {
 		runner := &passes.Runner{Release: c.dialect(), Judge: judge, MachineRun: run}

@@ -129,7 +129,7 @@ func (c *Check) checkArguments(units []backend.Unit) error {
 }
 
 // runner returns what judges whole programs for subject i, and books the outcomes.
-func (c *Check) runner(s *ledger, i int, tools *llvm.Toolchain, pool backend.Pool) *backend.Runner {
+func (c *Check) runner(s *runState, i int, tools *llvm.Toolchain, pool backend.Pool) *backend.Runner {
 	options := triage.Options{Reduce: c.Reduce, Each: true, Strict: c.Strict, Patient: c.patient, Records: c.recordsOf(s.subjects[i])}
 	r := &backend.Runner{Tools: tools, Pool: pool, Launch: c.Launch, Guard: guard, Report: func(o backend.Outcome) error { return s.book(i, o) }}
 	if !c.verdictsOnly {
@@ -150,7 +150,7 @@ func guard(file string, text func() []byte, work func() error) (err error) {
 }
 
 // book adds the outcome on one whole program under subject i.
-func (s *ledger) book(i int, o backend.Outcome) error {
+func (s *runState) book(i int, o backend.Outcome) error {
 	var found []triage.Finding
 	if o.Found != nil {
 		found = []triage.Finding{{Finding: *o.Found}}
@@ -171,7 +171,7 @@ func (s *ledger) book(i int, o backend.Outcome) error {
 }
 
 // checkPrograms runs every LLVM on every unit.
-func (c *Check) checkPrograms(ctx context.Context, s *ledger, units []backend.Unit) error {
+func (c *Check) checkPrograms(ctx context.Context, s *runState, units []backend.Unit) error {
 	pool := backend.NewPool(c.workers())
 	if c.Baseline != nil {
 		return c.each(ctx, len(units), func(ctx context.Context, n int) error { return c.checkAgainstBaseline(ctx, s, pool, units[n]) })
@@ -213,7 +213,7 @@ func (c *Check) compareCode(ctx context.Context, before, after File) (*result.Re
 			release = tools.Release()
 		}
 	}
-	s := c.newLedger([]subject.Subject{subject.Given(release)}, false)
+	s := c.newRunState([]subject.Subject{subject.Given(release)}, false)
 	s.rerun = func(*result.Finding) string {
 		return shellescape.QuoteCommand(slices.Concat([]string{"difftest", "check", "-before", before.Name, "-after", after.Name}, c.Args, tools.Args))
 	}

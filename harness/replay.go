@@ -54,7 +54,7 @@ func worstOf(functions []result.Function) result.Verdict {
 }
 
 // replayPrograms fills in the table by release for the findings on whole programs, once it is clear which show their bugs.
-func (s *ledger) replayPrograms(ctx context.Context, launch trial.Launch) error {
+func (s *runState) replayPrograms(ctx context.Context, launch trial.Launch) error {
 	if len(s.LLVM) < 2 {
 		return nil
 	}

@@ -23,7 +23,7 @@ const (
 var errTimeLimit = errors.New(result.TimeLimit)
 
 // runUntil runs the sample, and then other packs until the deadline.
-func (c *Campaign) runUntil(ctx context.Context, s *ledger, plan *schedule, runs *kernelRuns, deadline time.Time) (*result.Report, error) {
+func (c *Campaign) runUntil(ctx context.Context, s *runState, plan *schedule, runs *kernelRuns, deadline time.Time) (*result.Report, error) {
 	var sample, rest []pack
 	var owners []int
 	if err := c.generating(func() error {

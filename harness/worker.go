@@ -16,10 +16,10 @@ import (
 
 // worker runs foldBatches of a campaign, one at a time, in memory that it reuses.
 type worker struct {
-	*ledger
+	*runState
 	seed     uint64
-	audience []audience
-	examiner
+	releases []releaseGroup
+	outputJudge
 	// counted folds the engine's own cases, and uncounted those of other releases, to compare with LLVM.
 	counted, uncounted *fold.Engine
 
@@ -32,11 +32,11 @@ type worker struct {
 	inHandFirstIndex int
 }
 
-// audience is the subjects of one release, which get the same cases.
-type audience struct {
+// releaseGroup is the subjects of one release, which get the same cases.
+type releaseGroup struct {
 	generator *gen.Generator
 	engine    bool
-	builds    []int // indices into ledger.subjects
+	builds    []int // indices into runState.subjects
 }
 
 // generated is a case, and what our engine changed in it.
@@ -47,8 +47,8 @@ type generated struct {
 }
 
 // work runs the queue's tasks until it is empty.
-func work(ctx context.Context, c *Campaign, s *ledger, queue <-chan task) (err error) {
-	kernels := &kernelWorker{ledger: s, campaign: c, generators: map[int]*gen.Kernels{}}
+func work(ctx context.Context, c *Campaign, s *runState, queue <-chan task) (err error) {
+	kernels := &kernelWorker{runState: s, campaign: c, generators: map[int]*gen.Kernels{}}
 	var w *worker
 	if !s.cases.folds.isEmpty() {
 		if w, err = newWorker(c, s); err != nil {
@@ -78,8 +78,8 @@ func (w *worker) guarded(do func() error) (err error) {
 	return do()
 }
 
-func newWorker(c *Campaign, s *ledger) (*worker, error) {
-	w := &worker{ledger: s, seed: c.Seed, examiner: examiner{judge: oracle.NewJudge()}}
+func newWorker(c *Campaign, s *runState) (*worker, error) {
+	w := &worker{runState: s, seed: c.Seed, outputJudge: outputJudge{judge: oracle.NewJudge()}}
 	var err error
 	if w.counted, err = fold.New(c.Plant); err != nil {
 		return nil, err
@@ -96,38 +96,38 @@ func newWorker(c *Campaign, s *ledger) (*worker, error) {
 				return nil, err
 			}
 			at, releases = len(releases), append(releases, sub.Release())
-			w.audience = append(w.audience, audience{generator: g, engine: i == 0})
+			w.releases = append(w.releases, releaseGroup{generator: g, engine: i == 0})
 		}
 		if i > 0 {
-			w.audience[at].builds = append(w.audience[at].builds, i)
+			w.releases[at].builds = append(w.releases[at].builds, i)
 		}
 	}
 	return w, nil
 }
 
-func (w *worker) newSheets() []sheet {
-	sheets := make([]sheet, len(w.subjects))
-	for i := range sheets {
-		sheets[i].tally = newTally(w.Strict)
+func (w *worker) newBatchResults() []batchResult {
+	results := make([]batchResult, len(w.subjects))
+	for i := range results {
+		results[i].tally = newTally(w.Strict)
 	}
-	return sheets
+	return results
 }
 
 func (w *worker) runTask(ctx context.Context, t task) error {
-	sheets := w.newSheets()
+	results := w.newBatchResults()
 	firedBefore := slices.Clone(w.counted.Fired())
-	for _, a := range w.audience {
+	for _, a := range w.releases {
 		runs := len(t.batch)
 		if len(a.builds) == 0 {
 			runs = 1 // it stays in the cache
 		}
 		for part := range slices.Chunk(t.batch, runs) {
-			if err := w.runBatch(ctx, a, part, sheets); err != nil {
+			if err := w.runBatch(ctx, a, part, results); err != nil {
 				return err
 			}
 		}
 	}
-	last := t.pack.add(t.batch.size(), sheets, rulesFired(w.counted, firedBefore))
+	last := t.pack.add(t.batch.size(), results, rulesFired(w.counted, firedBefore))
 	w.advance(t.batch.size())
 	if last {
 		return w.closePack(ctx, t.pack)
@@ -169,7 +169,7 @@ func rulesFired(e *fold.Engine, before []int) map[string]int {
 	return fired
 }
 
-func (w *worker) runBatch(ctx context.Context, a audience, runs foldBatch, sheets []sheet) error {
+func (w *worker) runBatch(ctx context.Context, a releaseGroup, runs foldBatch, results []batchResult) error {
 	w.cases.Reset()
 	if len(a.builds) > 0 {
 		// In a long run, each of a large arena's functions would grow to the size of the largest case.
@@ -187,7 +187,7 @@ func (w *worker) runBatch(ctx context.Context, a audience, runs foldBatch, sheet
 			w.folded.Reset()
 			start := len(w.engineChanges)
 			if a.engine {
-				w.judgeEngine(c, &sheets[0])
+				w.judgeEngine(c, &results[0])
 			} else {
 				w.watchEngine(c.f)
 			}
@@ -196,7 +196,7 @@ func (w *worker) runBatch(ctx context.Context, a audience, runs foldBatch, sheet
 		}
 	}
 	for _, i := range a.builds {
-		if err := w.runBuild(ctx, w.subjects[i].(*subject.Build), &sheets[i]); err != nil {
+		if err := w.runBuild(ctx, w.subjects[i].(*subject.Build), &results[i]); err != nil {
 			return err
 		}
 	}
@@ -207,7 +207,7 @@ func (w *worker) hold(index int, cases ...*prog.Func) {
 	w.inHandFirstIndex, w.inHand = index, append(w.inHand[:0], cases...)
 }
 
-func (w *worker) judgeEngine(c generated, s *sheet) {
+func (w *worker) judgeEngine(c generated, s *batchResult) {
 	out, changed := subject.Fold(w.counted, c.f, &w.folded)
 	if !changed {
 		s.add(c.f, oracle.Outcome{Verdict: result.Unchanged}, nil)
@@ -233,7 +233,7 @@ func (w *worker) watchEngine(f *prog.Func) {
 // engineDoes reports whether our engine has the job of that pass, so that the two can be compared.
 func engineDoes(pass string) bool { return pass == prog.InstCombine || pass == prog.FoldOperands }
 
-func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *sheet) error {
+func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *batchResult) error {
 	w.hold(w.batch[0].index, w.funcs...)
 	outputs, err := build.RewritePacked(ctx, w.funcs)
 	if err != nil {
@@ -259,18 +259,18 @@ func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *sheet) e
 
 // confirm runs alone the cases that failed among neighbours, and adds them to the pack's account.
 func (w *worker) confirm(ctx context.Context, p *packAccount) error {
-	sheets := w.newSheets()
+	results := w.newBatchResults()
 	for i, doubtful := range p.doubtful {
 		slices.SortFunc(doubtful, func(a, b generated) int { return a.index - b.index })
-		if err := w.runAlone(ctx, w.subjects[i], doubtful, &sheets[i]); err != nil {
+		if err := w.runAlone(ctx, w.subjects[i], doubtful, &results[i]); err != nil {
 			return err
 		}
 	}
-	p.add(0, sheets, nil)
+	p.add(0, results, nil)
 	return nil
 }
 
-func (w *worker) runAlone(ctx context.Context, build subject.Subject, doubtful []generated, s *sheet) error {
+func (w *worker) runAlone(ctx context.Context, build subject.Subject, doubtful []generated, s *batchResult) error {
 	if len(doubtful) == 0 {
 		return nil
 	}

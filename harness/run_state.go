@@ -16,8 +16,8 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// ledger is one run: its subjects, and what its workers have found so far. Its methods may be called concurrently.
-type ledger struct {
+// runState is one run: its subjects, and what its workers have found so far. Its methods may be called concurrently.
+type runState struct {
 	*Config
 	subjects []subject.Subject
 	triages  []*triage.Triage
@@ -39,8 +39,8 @@ type ledger struct {
 
 type findingKey struct{ subject, id string }
 
-func newLedger(config *Config, subjects []subject.Subject, options triage.Options) *ledger {
-	s := &ledger{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
+func newRunState(config *Config, subjects []subject.Subject, options triage.Options) *runState {
+	s := &runState{Config: config, subjects: subjects, examples: map[findingKey]*result.Finding{}, hits: map[findingKey]int{}}
 	s.report.Strict = config.Strict
 	for _, sub := range subjects {
 		options.Records, options.Listed = config.recordsOf(sub), config.Records.HasBareID
@@ -62,7 +62,7 @@ func majorOf(s subject.Subject) int {
 func needsTriage(v result.Verdict) bool { return v.Fails(true) }
 
 // group turns the cases of subject i into findings, and publishes them. Their hits count once they are committed.
-func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
+func (s *runState) group(ctx context.Context, i int, cases []triage.Case) ([]triage.Finding, error) {
 	if len(cases) == 0 {
 		return nil, nil
 	}
@@ -88,7 +88,7 @@ func (s *ledger) group(ctx context.Context, i int, cases []triage.Case) ([]triag
 }
 
 // attribute makes a finding that of subject i.
-func (s *ledger) attribute(i int, f *result.Finding) {
+func (s *runState) attribute(i int, f *result.Finding) {
 	f.Subject, f.Release, f.SubjectArgs = s.subjects[i].Name(), majorOf(s.subjects[i]), s.subjects[i].Args()
 	f.Rerun = s.rerun(f)
 	if build, ok := s.subjects[i].(*subject.Build); ok {
@@ -97,7 +97,7 @@ func (s *ledger) attribute(i int, f *result.Finding) {
 }
 
 // replay tries the failing findings of subject i on every other LLVM, for the table by release.
-func (s *ledger) replay(ctx context.Context, i int, found []triage.Finding) error {
+func (s *runState) replay(ctx context.Context, i int, found []triage.Finding) error {
 	if len(s.LLVM) < 2 && s.Baseline == nil || majorOf(s.subjects[i]) == 0 {
 		return nil
 	}
@@ -148,7 +148,7 @@ func tryOn(ctx context.Context, s subject.Subject, cases []*prog.Func, visit fun
 }
 
 // publish keeps the earliest example of each finding, and passes it on.
-func (s *ledger) publish(found []triage.Finding) error {
+func (s *runState) publish(found []triage.Finding) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for k := range found {
@@ -179,7 +179,7 @@ func (s *ledger) publish(found []triage.Finding) error {
 }
 
 // commit adds finished work to the report: so many cases, a tally for each subject, and the hits of their findings.
-func (s *ledger) commit(cases int, tallies []result.Subject, found []triage.Finding) {
+func (s *runState) commit(cases int, tallies []result.Subject, found []triage.Finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.report.Cases += cases
@@ -192,7 +192,7 @@ func (s *ledger) commit(cases int, tallies []result.Subject, found []triage.Find
 }
 
 // advance announces that so many more cases have been run.
-func (s *ledger) advance(cases int) {
+func (s *runState) advance(cases int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.run += cases; s.Progress != nil {
@@ -201,7 +201,7 @@ func (s *ledger) advance(cases int) {
 }
 
 // finish returns the report on all that was committed. The end of ctx is not an error: its cause is why the run stopped.
-func (s *ledger) finish(ctx context.Context, err error) (*result.Report, error) {
+func (s *runState) finish(ctx context.Context, err error) (*result.Report, error) {
 	report := &s.report
 	for key, f := range s.examples {
 		// A finding that was shown stays, even if the run stopped before its pack was counted.
