@@ -28,7 +28,9 @@ const (
 func (t terminal) brief(r *result.Report) error {
 	t.width = briefWidth
 	causes := causesOf(r)
-	t.verdict(r, causes)
+	withoutGone := *r // Most records are too rare for any one run.
+	withoutGone.Gone = nil
+	t.verdict(&withoutGone, causes)
 	news := withStanding(causes, fresh)
 	if err := t.sections(append(rankedSections(r, news), briefFixedSection(causes))); err != nil {
 		return err
