@@ -23,3 +23,17 @@ func TestNeedsTellTwoFaultsOfOneFoldApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAWideExponentIsNeededOnlyIfItsValueIs(t *testing.T) {
+	for exponent, needed := range map[string]bool{"4294967297": true, "3": false, "-3": false} {
+		function := func(code string) *prog.Func {
+			return read(t, "f.ll", "define float @f(float %x) {\n  %e = or i64 "+exponent+", 1\n  %r = "+code+"\n  ret float %r\n}\n", prog.NewestRelease)
+		}
+		judge, before := oracle.NewJudge(), function("call float @llvm.ldexp.f32.i64(float %x, i64 %e)")
+		trial := reduce.Trial{Before: before, Output: subject.Output{After: function("fmul float %x, 2.0")}}
+		trial.Outcome = subject.Judge(judge, before, trial.Output)
+		if got := withNeeds(nil, judge, trial, 1)("needs=past-i32"); got != needed {
+			t.Errorf("an exponent of %s is a %v that needs a value past i32: %v", exponent, trial.Outcome.Verdict, got)
+		}
+	}
+}
