@@ -75,8 +75,9 @@ func named(text string) int {
 	return i
 }
 
-// lastLaidOut returns the case of llc's last remark, or -1.
+// lastLaidOut returns the case of llc's last remark, or -1. Remarks after an error do not count: llc goes on past some.
 func lastLaidOut(log string) int {
+	log, _, _ = strings.Cut(log, "\nerror: ")
 	line, _, _ := strings.Cut(log[max(strings.LastIndex(log, "remark: "), 0):], "\n")
 	return named(line)
 }

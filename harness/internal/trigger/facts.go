@@ -39,7 +39,7 @@ func Via(b syntax.Build) string {
 }
 
 var (
-	typeSuffix = regexp.MustCompile(`(_(bf|[biuf])\d+|_sdwa|_dpp)+$`)
+	typeSuffix = regexp.MustCompile(`(_(bf|iu|[biuf])\d+|_sdwa|_dpp)+$`)
 	modifier   = regexp.MustCompile(` (clamp|mul:[24]|div:2)\b`)
 )
 

@@ -9,15 +9,43 @@ import (
 // Hide passes a value through a volatile slot of the stack just before an instruction of f, and returns what comes out.
 // That means the same, but a compiler knows nothing about it.
 func (m *Module) Hide(f *Func, before *Inst, v Value) Value {
-	if t := v.Type; t.Known() && t.Kind == module.Int && t.Bits > 32 && t.Bits%32 != 0 { // GlobalISel hangs on such a slot.
-		wide := TypeOf(m.Types.Int(module.AlignUp(t.Bits, 32)))
-		return m.convert(f, before, m.Hide(f, before, m.convert(f, before, v, wide)), t)
+	if wide := m.padded(v.Type); wide != v.Type {
+		return cast(f, before, "trunc", m.Hide(f, before, cast(f, before, "zext", v, wide)), v.Type)
 	}
 	slot := m.newSlot(f, v.Type)
 	f.InsertBefore(before, storeVolatile(v, slot))
 	hidden := Value{f.NewName(), v.Type}
 	f.InsertBefore(before, loadVolatile(hidden, slot))
 	return hidden
+}
+
+// padded returns the type in which a slot holds a value. GlobalISel hangs on slots of many integers of odd widths.
+func (m *Module) padded(t Type) Type {
+	if !t.Known() || t.Scalar().Kind != module.Int {
+		return t
+	}
+	bits := t.Scalar().Bits
+	if bits&(bits-1) == 0 || bits < 32 && t.Kind != module.Vector {
+		return t
+	}
+	wide := m.Types.Int(module.AlignUp(bits, 32))
+	if t.Kind == module.Vector {
+		wide = m.Types.Vector(t.Lanes(), wide)
+	}
+	if wide == t.Type {
+		return t
+	}
+	return TypeOf(wide)
+}
+
+// cast inserts a conversion, unless the value has the type already.
+func cast(f *Func, before *Inst, opcode string, v Value, to Type) Value {
+	if v.Type == to {
+		return v
+	}
+	result := Value{f.NewName(), to}
+	f.InsertBefore(before, newInst(result, opcode, v.Type, v, "to", to))
+	return result
 }
 
 func (m *Module) newSlot(f *Func, t Type) Value {
@@ -65,12 +93,15 @@ func (m *Module) TakeOut(f *Func, in *Inst) (done, same bool) {
 		done = m.HideArg(f, in, 0)
 		return done, done
 	case in.IsPhi():
-		slot := m.newSlot(f, in.Type)
+		wide := m.padded(in.Type)
+		slot := m.newSlot(f, wide)
 		for k, source := range in.Labels() {
-			f.InsertBefore(f.Block(source).Last(), storeVolatile(in.Args()[k], slot))
+			last := f.Block(source).Last()
+			f.InsertBefore(last, storeVolatile(cast(f, last, "zext", in.Args()[k], wide), slot))
 		}
-		f.InsertBefore(f.After(in), loadVolatile(in.Result(), slot))
-		f.Delete(in)
+		loaded, next := Value{f.NewName(), wide}, f.After(in)
+		f.InsertBefore(next, loadVolatile(loaded, slot))
+		f.Replace(in, cast(f, next, "trunc", loaded, in.Type))
 		return true, true
 	case in.Is("load") && !in.HasEffect():
 		volatile := *in
@@ -114,19 +145,11 @@ func (m *Module) TakeOut(f *Func, in *Inst) (done, same bool) {
 
 // convert returns the low bits of a number as another type.
 func (m *Module) convert(f *Func, before *Inst, v Value, to Type) Value {
-	cast := func(opcode string, t Type) {
-		if v.Type != t {
-			result := Value{f.NewName(), t}
-			f.InsertBefore(before, newInst(result, opcode, v.Type, v, "to", t))
-			v = result
-		}
-	}
 	if v.Type == to {
 		return v
 	}
 	bits := func(t Type) int { return t.Lanes() * t.Scalar().Bits }
-	cast("bitcast", TypeOf(m.Types.Int(bits(v.Type))))
-	cast(map[bool]string{false: "trunc", true: "zext"}[bits(v.Type) < bits(to)], TypeOf(m.Types.Int(bits(to))))
-	cast("bitcast", to)
-	return v
+	v = cast(f, before, "bitcast", v, TypeOf(m.Types.Int(bits(v.Type))))
+	v = cast(f, before, map[bool]string{false: "trunc", true: "zext"}[bits(v.Type) < bits(to)], v, TypeOf(m.Types.Int(bits(to))))
+	return cast(f, before, "bitcast", v, to)
 }
