@@ -23,6 +23,8 @@ type Kernel struct {
 	CPU          prog.CPU
 	// Codegen is a level such as O2-gisel, and Features are as for -mattr.
 	Codegen, Features string
+	// Verified asks for the machine verifier, which is too slow for all cases.
+	Verified bool
 }
 
 // Kernels makes one seed's cases for the back end. It is not safe for concurrent use.
@@ -132,7 +134,7 @@ func (k *Kernels) setting(position uint64) Kernel {
 	if sign := choice.Of(d, "", "", "", "+", "-"); sign != "" && c.CPU.Has(prog.True16) && k.release >= 22 {
 		features = append(features, sign+"real-true16")
 	}
-	c.Features = strings.Join(features, ",")
+	c.Features, c.Verified = strings.Join(features, ","), d.OneIn(16)
 	return c
 }
 

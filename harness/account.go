@@ -11,15 +11,15 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// task is a batch, and the pack that it belongs to; or else a run of cases for the back end.
+// task is a batch, and the chunk that it belongs to; or else a run of cases for the back end.
 type task struct {
 	kernels span
 	batch   foldBatch
-	pack    *packAccount
+	chunk   *chunkAccount
 }
 
-// packAccount gathers the results of a pack's batches from the workers that ran them.
-type packAccount struct {
+// chunkAccount gathers the results of a chunk's batches from the workers that ran them.
+type chunkAccount struct {
 	mu       sync.Mutex
 	open     int // batches that are not yet in
 	cases    int
@@ -29,7 +29,7 @@ type packAccount struct {
 }
 
 // add takes a batch's results, one for each subject, and reports whether it was the last.
-func (p *packAccount) add(cases int, results []batchResult, rules map[string]int) bool {
+func (p *chunkAccount) add(cases int, results []batchResult, rules map[string]int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.tallies == nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,11 +23,18 @@ import (
 
 var benchCases = flag.Int("cases", 1000000, "the size of the benchmarks' campaigns")
 
+// Single folds are measured against an earlier release, on the families and processors that it had.
+const (
+	earlierRelease = "4eb74cc"
+	earlierCases   = "-mcpu gfx900,gfx1010,gfx1030,gfx1100 -only exp,ldexp,float-intrinsic,integer-intrinsic,wave,constant-fold," +
+		"immediate,output-modifier,frame-index,copy,shrink,allocated,peephole,sdwa"
+)
+
 // BenchmarkFigures measures the real program side by side with llc, in processor time unless a unit says otherwise.
 // Run it once: -benchtime 1x.
 func BenchmarkFigures(b *testing.B) {
 	tools := toolchains(b, prog.NewestRelease)[0]
-	binary := buildProgram(b)
+	binary := buildProgram(b, testenv.ModuleRoot(b))
 	// Several figures share a campaign, and each is run only if one of them is asked for.
 	done := map[string]usage{}
 	campaign := func(b *testing.B, cases int, flags string) usage {
@@ -41,6 +49,15 @@ func BenchmarkFigures(b *testing.B) {
 
 	b.Run("EngineAgainstPackedLLC", func(b *testing.B) {
 		reportRates(b, campaign(b, n, "-j 1").rate(), llcRate(b, tools, true))
+	})
+	b.Run("FoldsAgainstEarlierRelease", func(b *testing.B) {
+		source, flags := checkOut(b, earlierRelease), "-j 2 -llvm "+strconv.Itoa(tools.Major)
+		args := strings.Fields(fmt.Sprintf("-seed 1 -format json -n %d %s -known", n/5, flags))
+		then := measure(b, buildProgram(b, source), append(args, filepath.Join(source, "corpus", "known.txt")))
+		now := measure(b, binary, slices.Concat(args, []string{filepath.Join(testenv.ModuleRoot(b), "corpus", "known.txt")}, strings.Fields(earlierCases)))
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(now.total, "s")
+		b.ReportMetric(then.total/now.total, "times")
 	})
 	b.Run("OwnTimeAgainstTools", func(b *testing.B) {
 		u := campaign(b, n, withLLVM+" -reduce=false")
@@ -79,14 +96,25 @@ func BenchmarkFigures(b *testing.B) {
 	})
 }
 
-func buildProgram(b *testing.B) string {
+func buildProgram(b *testing.B, source string) string {
 	binary := filepath.Join(b.TempDir(), "difftest")
 	build := exec.CommandContext(b.Context(), "go", "build", "-o", binary, "./cmd/difftest")
-	build.Dir = testenv.ModuleRoot(b)
+	build.Dir = source
 	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	return binary
+}
+
+// checkOut returns a folder with the source of a commit.
+func checkOut(b *testing.B, commit string) string {
+	folder := b.TempDir()
+	for _, args := range [][]string{{"clone", "-q", "--no-checkout", testenv.ModuleRoot(b), folder}, {"-C", folder, "checkout", "-q", commit}} {
+		if out, err := exec.CommandContext(b.Context(), "git", args...).CombinedOutput(); err != nil {
+			b.Skipf("this needs git and the project's history: %v\n%s", err, out)
+		}
+	}
+	return folder
 }
 
 func reportRates(b *testing.B, ours, llc float64) {

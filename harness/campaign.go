@@ -44,7 +44,7 @@ type Campaign struct {
 	Started func()
 }
 
-// Run runs the campaign. When ctx ends or Time is up, the packs in hand are dropped, and the report covers the others.
+// Run runs the campaign. When ctx ends or Time is up, the chunks in hand are dropped, and the report covers the others.
 // There is a report whenever cases were started, even if an error then ended the run.
 func (c Campaign) Run(ctx context.Context) (*result.Report, error) { return c.run(ctx, time.Now()) }
 
@@ -65,7 +65,7 @@ func (c *Campaign) run(ctx context.Context, began time.Time) (*result.Report, er
 	if c.Time > 0 {
 		return c.runUntil(ctx, s, plan, runs, began.Add(c.Time))
 	}
-	if err = c.runTasks(ctx, s, runs.among(plan.packs(nil))); err == nil {
+	if err = c.runTasks(ctx, s, runs.among(plan.chunks(nil))); err == nil {
 		err = s.replayPrograms(ctx, trial.Launch{})
 	}
 	return s.finish(ctx, err)
@@ -88,7 +88,8 @@ func (c *Campaign) start(ctx context.Context) (*runState, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := c.mix()
+	noObjects := c.whyNoObjects(ctx)
+	cases, err := c.mix(noObjects == nil)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +111,9 @@ func (c *Campaign) start(ctx context.Context) (*runState, error) {
 	}
 	s := newRunState(&c.Config, subjects, triage.Options{Reduce: c.Reduce})
 	s.report.Seed, s.report.Requested, s.report.Shard, s.report.Only = c.Seed, c.Cases, c.Shard, c.Only
+	if noObjects != nil && cases.kernels.isEmpty() {
+		s.report.Warnings = append(s.report.Warnings, "the back end gets no cases: "+noObjects.Error())
+	}
 	s.rerun, s.cases, s.sifters = c.rerun, cases, make([]*sift.Sifter, len(subjects))
 	for i, sub := range subjects {
 		if tools := compilerOf(sub); tools != nil {

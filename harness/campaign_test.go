@@ -131,7 +131,7 @@ func TestShardsSplitTheCasesExactly(t *testing.T) {
 		cases, shards := span{first, first + 1 + random.IntN(200000)}, 1+random.IntN(7)
 		times := make([]int, cases.end+gen.RunLength)
 		for index := range shards {
-			for p := range newSchedule(g, cases, result.Shard{Index: index + 1, Count: shards}).packs(nil) {
+			for p := range newSchedule(g, cases, result.Shard{Index: index + 1, Count: shards}).chunks(nil) {
 				for _, run := range slices.Concat(p...) {
 					for i := run.first; i < run.end; i++ {
 						times[i]++

@@ -70,10 +70,11 @@ func (c *Campaign) KernelFile(release, n int) ([]byte, error) {
 }
 
 func settingOf(k gen.Kernel) batch.Setting {
-	return batch.Setting{
-		Build:  syntax.Build{Codegen: k.Codegen, CPU: k.CPU.String(), Features: k.Features},
-		Target: prog.DefaultTarget(k.CPU).With(k.Features),
+	build := syntax.Build{Codegen: k.Codegen, CPU: k.CPU.String(), Features: k.Features}
+	if k.Verified {
+		build.Flags = []string{"-verify-machineinstrs"}
 	}
+	return batch.Setting{Build: build, Target: prog.DefaultTarget(k.CPU).With(k.Features)}
 }
 
 func (w *kernelWorker) runner(tools *llvm.Toolchain) batch.Runner {

@@ -63,31 +63,35 @@ func TestMix(t *testing.T) {
 		Campaign
 		kernels int
 	}{
-		"no LLVM":         {Campaign{}, 0},
-		"the default":     {Campaign{Config: Config{LLVM: both}}, 0},
-		"only opt":        {Campaign{Config: Config{LLVM: onlyOpt}}, 0},
-		"a pass":          {Campaign{Config: Config{LLVM: both, Passes: []string{prog.FoldOperands}}}, 0},
-		"both languages":  {Campaign{Config: Config{LLVM: both}, Only: []string{"ir", "mir"}}, 0},
-		"an opcode":       {Campaign{Config: Config{LLVM: both}, Only: []string{"ldexp"}}, 0},
-		"the back end":    {Campaign{Config: Config{LLVM: both}, Only: []string{"backend"}}, n},
-		"a level":         {Campaign{Config: Config{LLVM: both}, Codegen: []string{"O0"}}, n},
-		"folds and calls": {Campaign{Config: Config{LLVM: both}, Only: []string{"mir", "calls"}}, 100},
+		"no LLVM":           {Campaign{}, 0},
+		"the default":       {Campaign{Config: Config{LLVM: both}}, 100},
+		"a corpus of folds": {Campaign{Config: Config{LLVM: both}, Corpus: []*prog.Func{{}}}, 0},
+		"only opt":          {Campaign{Config: Config{LLVM: onlyOpt}}, 0},
+		"a pass":            {Campaign{Config: Config{LLVM: both, Passes: []string{prog.FoldOperands}}}, 0},
+		"both languages":    {Campaign{Config: Config{LLVM: both}, Only: []string{"ir", "mir"}}, 0},
+		"an opcode":         {Campaign{Config: Config{LLVM: both}, Only: []string{"ldexp"}}, 0},
+		"the back end":      {Campaign{Config: Config{LLVM: both}, Only: []string{"backend"}}, n},
+		"a level":           {Campaign{Config: Config{LLVM: both}, Codegen: []string{"O0"}}, n},
+		"folds and calls":   {Campaign{Config: Config{LLVM: both}, Only: []string{"mir", "calls"}}, 100},
 	} {
 		c.Cases = n
-		if got, err := c.mix(); err != nil || got.kernels.end-got.kernels.first != c.kernels || got.folds.end-got.folds.first != n-c.kernels {
+		if got, err := c.mix(true); err != nil || got.kernels.end-got.kernels.first != c.kernels || got.folds.end-got.folds.first != n-c.kernels {
 			t.Errorf("%s: got %+v and %v, want %d cases for the back end", name, got, err, c.kernels)
 		}
+	}
+	if got, err := (&Campaign{Config: Config{LLVM: both}, Cases: n}).mix(false); err != nil || !got.kernels.isEmpty() {
+		t.Errorf("without a disassembler: got %+v and %v, want only folds", got, err)
 	}
 }
 
 func TestKernelRunsKeepPaceWithTheFolds(t *testing.T) {
 	const size = 2 * foldsPerKernel * gen.KernelRunLength
-	packs := []pack{{{{0, size}}}, {{{size, 2 * size}}}}
+	chunks := []chunk{{{{0, size}}}, {{{size, 2 * size}}}}
 	var got []int
-	for task := range (&kernelRuns{cases: span{0, 5 * gen.KernelRunLength}}).among(slices.Values(packs)) {
+	for task := range (&kernelRuns{cases: span{0, 5 * gen.KernelRunLength}}).among(slices.Values(chunks)) {
 		got = append(got, task.kernels.end/gen.KernelRunLength)
 	}
 	if want := []int{0, 1, 2, 0, 3, 4, 5}; !slices.Equal(got, want) {
-		t.Errorf("got the runs %v, want %v, where 0 is a pack of folds", got, want)
+		t.Errorf("got the runs %v, want %v, where 0 is a chunk of folds", got, want)
 	}
 }

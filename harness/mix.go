@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"context"
 	"errors"
 	"iter"
 	"slices"
@@ -10,7 +11,8 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// foldsPerKernel single folds go with each case for the back end, in a campaign of both.
+// foldsPerKernel single folds go with each case for the back end, in a campaign of both. The two then take about
+// the same time.
 const foldsPerKernel = 32
 
 // mix is the cases of a campaign. Each kind has indices of its own, and either may be empty.
@@ -37,14 +39,26 @@ func (c *Campaign) compiles() bool {
 	return slices.ContainsFunc(c.LLVM, func(t *llvm.Toolchain) bool { return t.LLC != "" })
 }
 
-func (c *Campaign) mix() (mix, error) {
+// whyNoObjects returns what keeps an LLVM's objects from being read, if the campaign might want them.
+func (c *Campaign) whyNoObjects(ctx context.Context) error {
+	for _, tools := range c.LLVM {
+		if tools.LLC != "" && c.MayHaveKernels() {
+			if err := tools.FindDisassembler(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// mix gives the back end no cases unasked unless every LLVM readsObjects.
+func (c *Campaign) mix(readsObjects bool) (mix, error) {
 	all := span{c.First, c.First + c.Cases}
 	if c.Cases == 0 {
 		all.end = endless
 	}
 	_, named := gen.SplitOnly(c.Only)
-	// Unasked, it gets none but mutants: it still meets so many bugs that no known list keeps a run green.
-	byDefault := c.MayHaveKernels() && len(c.Modules) > 0
+	byDefault := c.MayHaveKernels() && (len(c.Modules) > 0 || len(c.Corpus) == 0 && readsObjects)
 	switch only, asked := c.WantsOnlyKernels(), len(named) > 0 || len(c.Codegen) > 0; {
 	case only && len(c.Passes) == 0 && c.compiles():
 		return mix{kernels: all}, nil
@@ -61,7 +75,7 @@ func (c *Campaign) mix() (mix, error) {
 	return mix{span{all.first, all.end - count}, span{first, first + count}}, nil
 }
 
-// kernelRuns deals out the cases for the back end, a run at a time. A run is a pack of its own.
+// kernelRuns deals out the cases for the back end, a run at a time. A run is a chunk of its own.
 type kernelRuns struct {
 	cases span // those that are not yet dealt
 	shard result.Shard
@@ -79,14 +93,14 @@ func (k *kernelRuns) next() span {
 	return span{}
 }
 
-// among yields the batches of the packs, each pack followed by its share of the runs, and then the runs that are left.
-func (k *kernelRuns) among(packs iter.Seq[pack]) iter.Seq[task] {
+// among yields the batches of the chunks, each chunk followed by its share of the runs, and then the runs that are left.
+func (k *kernelRuns) among(chunks iter.Seq[chunk]) iter.Seq[task] {
 	return func(yield func(task) bool) {
 		credit := 0
-		for p := range packs {
-			account := &packAccount{open: len(p)}
+		for p := range chunks {
+			account := &chunkAccount{open: len(p)}
 			for _, b := range p {
-				if credit += b.size(); !yield(task{batch: b, pack: account}) {
+				if credit += b.size(); !yield(task{batch: b, chunk: account}) {
 					return
 				}
 			}

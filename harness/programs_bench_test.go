@@ -14,7 +14,7 @@ import (
 func BenchmarkWholePrograms(b *testing.B) {
 	_, llc := testenv.LLVM(b, 22)
 	testenv.Tool(b, "clang-22")
-	dir, binary := b.TempDir(), buildProgram(b)
+	dir, binary := b.TempDir(), buildProgram(b, testenv.ModuleRoot(b))
 	timed := func(b *testing.B, name string, args ...string) float64 {
 		cmd := exec.CommandContext(b.Context(), name, args...)
 		if out, err := cmd.CombinedOutput(); err != nil {

@@ -204,7 +204,7 @@ func (s *runState) advance(cases int) {
 func (s *runState) finish(ctx context.Context, err error) (*result.Report, error) {
 	report := &s.report
 	for key, f := range s.examples {
-		// A finding that was shown stays, even if the run stopped before its pack was counted.
+		// A finding that was shown stays, even if the run stopped before its chunk was counted.
 		f.Hits = max(s.hits[key], 1)
 		report.Findings = append(report.Findings, *f)
 	}

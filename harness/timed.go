@@ -11,7 +11,7 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// A campaign with a time limit begins with a sample of every family and pass, in packs that are small and quickly done.
+// A campaign with a time limit begins with a sample of every family and pass, in chunks that are small and quickly done.
 const (
 	sampledRuns = 2
 	// The sample may overrun the limit by so many times its length, up to maxOverrun, if a tool ends in every maxStall.
@@ -22,9 +22,9 @@ const (
 
 var errTimeLimit = errors.New(result.TimeLimit)
 
-// runUntil runs the sample, and then other packs until the deadline.
+// runUntil runs the sample, and then other chunks until the deadline.
 func (c *Campaign) runUntil(ctx context.Context, s *runState, plan *schedule, runs *kernelRuns, deadline time.Time) (*result.Report, error) {
-	var sample, rest []pack
+	var sample, rest []chunk
 	var owners []int
 	if err := c.generating(func() error {
 		if !plan.cases.isEmpty() {
@@ -43,7 +43,7 @@ func (c *Campaign) runUntil(ctx context.Context, s *runState, plan *schedule, ru
 		var cancel context.CancelFunc
 		running, cancel = context.WithDeadlineCause(ctx, deadline, errTimeLimit)
 		defer cancel()
-		err = c.runTasks(running, s, runs.among(plan.packs(plan.own(rest, owners))))
+		err = c.runTasks(running, s, runs.among(plan.chunks(plan.own(rest, owners))))
 	}
 	report, err := s.finish(running, err)
 	if report.Stopped != "" && err == nil && len(sample) > 0 {
@@ -52,12 +52,12 @@ func (c *Campaign) runUntil(ctx context.Context, s *runState, plan *schedule, ru
 	return report, err
 }
 
-// takeSample moves the first runs of each family and pass out of the packs. It returns what it took from each.
-func (s *schedule) takeSample(packs []pack) []pack {
-	sample := make([]pack, len(packs))
+// takeSample moves the first runs of each family and pass out of the chunks. It returns what it took from each.
+func (s *schedule) takeSample(chunks []chunk) []chunk {
+	sample := make([]chunk, len(chunks))
 	taken := map[[2]string]int{}
-	for i, p := range packs {
-		packs[i] = nil
+	for i, p := range chunks {
+		chunks[i] = nil
 		for _, b := range p {
 			var sampled, left foldBatch
 			for _, run := range b {
@@ -74,7 +74,7 @@ func (s *schedule) takeSample(packs []pack) []pack {
 				sample[i] = append(sample[i], sampled)
 			}
 			if len(left) > 0 {
-				packs[i] = append(packs[i], left)
+				chunks[i] = append(chunks[i], left)
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (c *Campaign) overrunning(ctx context.Context, deadline time.Time) (context
 }
 
 // noteUnreached gives each subject a count, if only of 0, for every family and pass that it was to be tried on.
-func (c *Campaign) noteUnreached(report *result.Report, subjects []subject.Subject, sample []pack) error {
+func (c *Campaign) noteUnreached(report *result.Report, subjects []subject.Subject, sample []chunk) error {
 	var arena prog.Arena
 	for i, sub := range subjects {
 		g, err := c.generator(sub.Release())

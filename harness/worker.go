@@ -127,16 +127,16 @@ func (w *worker) runTask(ctx context.Context, t task) error {
 			}
 		}
 	}
-	last := t.pack.add(t.batch.size(), results, rulesFired(w.counted, firedBefore))
+	last := t.chunk.add(t.batch.size(), results, rulesFired(w.counted, firedBefore))
 	w.advance(t.batch.size())
 	if last {
-		return w.closePack(ctx, t.pack)
+		return w.closeChunk(ctx, t.chunk)
 	}
 	return nil
 }
 
-// closePack groups a pack's failures into findings, and commits it.
-func (w *worker) closePack(ctx context.Context, p *packAccount) error {
+// closeChunk groups a chunk's failures into findings, and commits it.
+func (w *worker) closeChunk(ctx context.Context, p *chunkAccount) error {
 	if err := w.confirm(ctx, p); err != nil {
 		return err
 	}
@@ -257,8 +257,8 @@ func (w *worker) runBuild(ctx context.Context, build *subject.Build, s *batchRes
 	return nil
 }
 
-// confirm runs alone the cases that failed among neighbours, and adds them to the pack's account.
-func (w *worker) confirm(ctx context.Context, p *packAccount) error {
+// confirm runs alone the cases that failed among neighbours, and adds them to the chunk's account.
+func (w *worker) confirm(ctx context.Context, p *chunkAccount) error {
 	results := w.newBatchResults()
 	for i, doubtful := range p.doubtful {
 		slices.SortFunc(doubtful, func(a, b generated) int { return a.index - b.index })

@@ -84,7 +84,7 @@ func decide(report *result.Report, match string) (outcome, string) {
 	case len(failures) > 0:
 		return otherFindings, ""
 	case report.Cases == 0 && report.Shard.Count > 1 && report.Stopped == "":
-		return nothingJudged, fmt.Sprintf("nothing could be judged: shards take whole packs of cases, and -n %d leaves none for shard %s; use fewer shards",
+		return nothingJudged, fmt.Sprintf("nothing could be judged: shards take whole chunks of cases, and -n %d leaves none for shard %s; use fewer shards",
 			report.Requested, report.Shard)
 	case report.Judged() == 0:
 		return nothingJudged, "nothing could be judged"

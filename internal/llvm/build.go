@@ -80,15 +80,28 @@ func (t *Toolchain) Compile(ctx context.Context, b syntax.Build, text []byte) (B
 	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text)
 }
 
-// CompileSmall is Compile for a module of small functions, whose hang can be told soon by its processor time. If there
-// are several cases in it, a timeout is not confirmed, since it only has them compiled apart.
-func (t *Toolchain) CompileSmall(ctx context.Context, b syntax.Build, text []byte, several bool) (Built, error) {
-	l, perByte := t.buildLimits(text), 100*time.Microsecond
-	if l.tentative = several; several {
+// smallCase is the most bytes that a case has whose hang can be told soon, by its processor time.
+const smallCase = 16 << 10
+
+// CompileCases is Compile for a module of so many cases. If there are several, a timeout is not confirmed, since it
+// only has them compiled apart. With noVerdict, the caller has no use for a hang, and it is given up sooner still.
+func (t *Toolchain) CompileCases(ctx context.Context, b syntax.Build, text []byte, cases int, noVerdict bool) (Built, error) {
+	return t.buildWithin(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text, t.caseLimits(text, cases, noVerdict))
+}
+
+func (t *Toolchain) caseLimits(text []byte, cases int, noVerdict bool) limits {
+	l, base, perByte := t.buildLimits(text), t.Timeout/10, 100*time.Microsecond
+	if len(text) > cases*smallCase {
+		return l
+	}
+	if cases > 1 {
 		perByte = 12 * time.Microsecond
 	}
-	l.cpu = t.scaled(t.Timeout/10 + time.Duration(len(text))*perByte)
-	return t.buildWithin(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text, l)
+	if noVerdict {
+		base = t.Timeout / 30
+	}
+	l.cpu, l.tentative = t.scaled(base+time.Duration(len(text))*perByte), cases > 1 || noVerdict
+	return l
 }
 
 // Print runs the build's last stage as its Command does, which gives assembly or IR.
@@ -120,7 +133,8 @@ func (t *Toolchain) Limited(ctx context.Context, b syntax.Build, text []byte, li
 	if b.Codegen != "" {
 		lang, args = prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-")
 	}
-	built, err := t.build(ctx, lang, append(args, "-opt-bisect-limit="+strconv.Itoa(limit)), text)
+	// A pipeline with passes left out may hang where the whole does not.
+	built, err := t.buildWithin(ctx, lang, append(args, "-opt-bisect-limit="+strconv.Itoa(limit)), text, t.caseLimits(text, 1, false))
 	var passes []string
 	for _, match := range bisectLine.FindAllStringSubmatch(built.Log, -1) {
 		passes = append(passes, match[1])

@@ -68,9 +68,19 @@ func waveFeatures(target prog.Target) []string {
 // halvesSince is the first disassembler that knows all the instructions on 16-bit registers.
 const halvesSince = 20
 
+// FindDisassembler returns why Disassemble cannot work, or nil.
+func (t *Toolchain) FindDisassembler(ctx context.Context) error {
+	_, err := t.objdump(ctx)
+	return err
+}
+
+func (t *Toolchain) objdump(ctx context.Context) (utility, error) {
+	return t.disassembler.get(func() (utility, error) { return t.newest(ctx, "llvm-objdump") })
+}
+
 // Disassemble reads the instructions of a loaded object, whose bytes are data.
 func (t *Toolchain) Disassemble(ctx context.Context, loaded *isa.Loaded, data []byte, target prog.Target) (*code.Object, error) {
-	tool, err := t.disassembler.get(func() (utility, error) { return t.newest(ctx, "llvm-objdump") })
+	tool, err := t.objdump(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -78,6 +78,8 @@ type Runner struct {
 	Tools       *llvm.Toolchain
 	Judge       *oracle.ProgramJudge
 	MayFallBack bool
+	// Impatient gives up soon on a case that seems to hang. Its timeouts are no findings.
+	Impatient bool
 	// InHand, if set, is told the text of each case before it is judged.
 	InHand func(text string)
 }
@@ -160,17 +162,11 @@ func isDoubtful(built llvm.Built) bool {
 	return built.Status == llvm.TimedOut || strings.Contains("\n"+built.Log, "\nerror: ")
 }
 
-// smallCase is the most bytes that a case has whose processor time is limited.
-const smallCase = 16 << 10
-
 func (b *batch) compile(ctx context.Context, build syntax.Build, text []byte, cases int) (llvm.Built, error) {
 	if build.Codegen == "" {
 		return b.Tools.Optimise(ctx, build, text)
 	}
-	if len(text) > cases*smallCase {
-		return b.Tools.Compile(ctx, build, text)
-	}
-	return b.Tools.CompileSmall(ctx, build, text, cases > 1)
+	return b.Tools.CompileCases(ctx, build, text, cases, b.Impatient)
 }
 
 // worthAProcess is how many cases take about as long to compile as the tools take to start, several times over.

@@ -27,13 +27,13 @@ type Cause struct {
 // Of names the cause of a miscompile.
 func Of(before, after *prog.Func) Cause { return of(compare(before, after)) }
 
-// OfStripped is Of for a case that needs all that it has, given whole and as a slice.
-func OfStripped(before, after, beforeSlice, afterSlice *prog.Func) Cause {
+// OfMinimal is Of for a case that needs all that it has, given whole and as a slice.
+func OfMinimal(before, after, beforeSlice, afterSlice *prog.Func) Cause {
 	d := compare(before, after)
 	if !mergesAnew(d) { // a merge moves an instruction, and so can spoil a value whose slice shows nothing of it
 		d = compare(beforeSlice, afterSlice)
 	}
-	d.stripped = true
+	d.minimal = true
 	return of(d)
 }
 
@@ -58,9 +58,9 @@ func OfCrash(f *prog.Func, reason string) Cause {
 	return c
 }
 
-// OfStrippedCrash is OfCrash for a case that needs all that it has. If that is an undefined value, the crash is named
+// OfMinimalCrash is OfCrash for a case that needs all that it has. If that is an undefined value, the crash is named
 // where the value comes in, since any user would do.
-func OfStrippedCrash(f *prog.Func, reason string) Cause {
+func OfMinimalCrash(f *prog.Func, reason string) Cause {
 	upToCulprit := *f
 	if i := slices.IndexFunc(f.Insts, func(in prog.Inst) bool { return readsUndef(f, &in) }); i >= 0 && f.Lang == prog.MIR {
 		upToCulprit.Insts = f.Insts[:i+1]

@@ -10,7 +10,7 @@ import (
 // A diff pairs the instructions of the two sides of a rewrite. Instructions that stayed as they were are in no list.
 type diff struct {
 	before, after *prog.Func
-	stripped      bool       // before has nothing that the fault does not need
+	minimal       bool       // before has nothing that the fault does not need
 	flow          *prog.Flow // of before
 	gone          []*prog.Inst
 	edited        []edit

@@ -94,7 +94,7 @@ func liveSCC(d *diff) bool {
 // physicalInSSA holds for a general register that is named outside of the copies that bring inputs in.
 func physicalInSSA(d *diff) bool {
 	// Reducing can take the last virtual register from a case for a pass that runs before allocation.
-	inSSA := len(d.before.Values) > 0 || d.stripped && d.before.Pass != prog.Shrink
+	inSSA := len(d.before.Values) > 0 || d.minimal && d.before.Pass != prog.Shrink
 	return inSSA && d.any(d.touched, namesGeneralRegister)
 }
 

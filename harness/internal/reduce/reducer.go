@@ -17,22 +17,21 @@ const maxRounds = 24
 type Reducer struct {
 	Subject subject.Subject
 	Judge   *oracle.Judge
-	// Packed lets the candidates of Shrink share a function, which is faster but suits only generated cases.
+	// Packed lets the candidates of Reduce share a function, which is faster but suits only generated cases.
 	Packed bool
-	// Cautious stops Polish from trying other constants and opcodes.
+	// Cautious stops Canonicalize from trying other constants and opcodes.
 	Cautious bool
 }
 
-// Shrink removes from miscompiles what they do not need, until there is nothing more or enough is satisfied.
-func (r Reducer) Shrink(ctx context.Context, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
-	return r.shrinkBy(ctx, shrinkEdits, trials, enough)
-}
+// Moves are the edits that a search may try on a case: Deletions or Simplifications.
+type Moves func(*base, constants) []edit
 
-// shrinkBy keeps every edit with which a trial still fails in the same way.
-func (r Reducer) shrinkBy(ctx context.Context, edits func(*base, constants) []edit, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
+// Reduce keeps every move with which a trial still fails in the same way, until there is none or enough is satisfied.
+// enough may be nil.
+func (r Reducer) Reduce(ctx context.Context, moves Moves, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
-		searches[i] = newSearch(t, r.editsBy(edits), t.failsLike)
+		searches[i] = newSearch(t, r.editsBy(moves), t.failsLike)
 	}
 	return r.finish(ctx, searches, enough)
 }
@@ -68,26 +67,26 @@ func (r Reducer) Locate(ctx context.Context, t Trial) (Trial, error) {
 	return t, nil
 }
 
-// Polish makes each trial as small and plain as the caller allows: the fewest instructions and modifiers, the simplest
+// Canonicalize makes each trial as small and plain as the caller allows: the fewest instructions and modifiers, the simplest
 // constants, mode, processor and names. The verdict and its reason stay. Each result has failed in a function of its own;
 // it is nil for a trial that came to fail only among neighbours.
-func (r Reducer) Polish(ctx context.Context, trials []Trial, allows func(i int, candidate Trial) bool) ([]*Trial, error) {
-	// Which trials are polished together depends on timing, and so must not matter.
+func (r Reducer) Canonicalize(ctx context.Context, trials []Trial, allows func(i int, candidate Trial) bool) ([]*Trial, error) {
+	// Which trials are reduced together depends on timing, and so must not matter.
 	r.Packed = false
-	edits := polishEdits
+	edits := canonicalEdits
 	if !r.Cautious {
-		edits = func(b *base, known constants) []edit { return append(polishEdits(b, known), substitutions(b)...) }
+		edits = func(b *base, known constants) []edit { return append(canonicalEdits(b, known), substitutions(b)...) }
 	}
 	searches := make([]*search, len(trials))
 	for i, t := range trials {
 		searches[i] = newSearch(t, r.editsBy(edits), func(c Trial) bool { return t.failsLike(c) && allows(i, c) })
 	}
-	if _, err := r.finish(ctx, searches, func(Trial) bool { return false }); err != nil {
+	if _, err := r.finish(ctx, searches, nil); err != nil {
 		return nil, err
 	}
 	// Processors come last, because each takes a process of its own.
 	confirmed := make([]*Trial, len(trials))
-	for _, move := range moves {
+	for _, move := range otherProcessors {
 		var funcs []*prog.Func
 		var places []int
 		for i, s := range searches {
@@ -108,8 +107,8 @@ func (r Reducer) Polish(ctx context.Context, trials []Trial, allows func(i int, 
 	return confirmed, nil
 }
 
-func (r Reducer) editsBy(edits func(*base, constants) []edit) func(*base) []edit {
-	return func(b *base) []edit { return edits(b, findConstants(r.Judge, b)) }
+func (r Reducer) editsBy(moves Moves) func(*base) []edit {
+	return func(b *base) []edit { return moves(b, findConstants(r.Judge, b)) }
 }
 
 // finish runs the searches to their ends.
@@ -122,7 +121,7 @@ func (r Reducer) finish(ctx context.Context, searches []*search, enough func(Tri
 		for _, s := range open {
 			s.advance()
 		}
-		open = slices.DeleteFunc(open, func(s *search) bool { return s.done || enough(s.best) })
+		open = slices.DeleteFunc(open, func(s *search) bool { return s.done || enough != nil && enough(s.best) })
 	}
 	reduced := make([]Trial, len(searches))
 	for i, s := range searches {

@@ -94,11 +94,11 @@ func TestACaseKeepsWhatTheFaultNeedsAndNoMore(t *testing.T) {
 		if err != nil || trials[0].Outcome.Verdict != result.Miscompile {
 			t.Fatalf("%s: %v, %+v", name, err, trials)
 		}
-		polished, err := r.Polish(t.Context(), trials, func(int, Trial) bool { return true })
-		if err != nil || polished[0] == nil {
+		canonical, err := r.Canonicalize(t.Context(), trials, func(int, Trial) bool { return true })
+		if err != nil || canonical[0] == nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		got := polished[0]
+		got := canonical[0]
 		if opcodes(got.Before) != c.want || got.Before.Target.CPU.String() != c.cpu || got.Outcome.Verdict != result.Miscompile || !isValid(got.Before) {
 			t.Errorf("%s: %v on %v of\n%s", name, got.Outcome.Verdict, got.Before.Target, syntax.Print([]*prog.Func{got.Before}, f.Release))
 		}
@@ -139,7 +139,7 @@ func TestEditsOfGeneratedCasesGiveFunctionsThatCanBeJudged(t *testing.T) {
 	made, valid := 0, 0
 	for i := range uint64(300) {
 		b := newBase(g.Case(i*gen.RunLength, new(prog.Arena)))
-		edits := slices.Concat(polishEdits(b, findConstants(judge, b)), stripEdits(b, nil), substitutions(b))
+		edits := slices.Concat(canonicalEdits(b, findConstants(judge, b)), Simplifications(b, nil), substitutions(b))
 		for n, e := range edits {
 			pair := []edit{e}
 			if other := edits[(7*n+3)%len(edits)]; n%2 == 0 && other.site != e.site {

@@ -2,16 +2,10 @@ package reduce
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 )
-
-// Isolate strips trials until enough is satisfied with them, or nothing more can go.
-func (r Reducer) Isolate(ctx context.Context, trials []Trial, enough func(Trial) bool) ([]Trial, error) {
-	return r.shrinkBy(ctx, stripEdits, trials, enough)
-}
 
 // gentleAspects are what can be changed while every instruction stays, the least first.
 var gentleAspects = []string{"mode", "flags", "modifiers", "selection", "omod", "clamp", "result", "dpp", "marks", "extra", "constant", "operand", "carry", "vectors", "class", "opcode"}
@@ -21,7 +15,7 @@ var gentleAspects = []string{"mode", "flags", "modifiers", "selection", "omod", 
 func Vary(f *prog.Func, places []int, accepts func(*prog.Func) bool) *prog.Func {
 	b := newBase(f)
 	b.only = places
-	edits := slices.Concat(stripEdits(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
+	edits := slices.Concat(Simplifications(b, nil), substitutions(b), singleFlagEdits(b), []edit{finally("marks", dropMarks)})
 	for _, i := range places {
 		for j, arg := range f.Insts[i].Args {
 			if arg.Kind == prog.Imm && arg.Imm == 0 && !arg.Type.Elem.IsFloat() { // nothing is simpler, so it needs another way out

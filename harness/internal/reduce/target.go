@@ -29,8 +29,8 @@ func isLaneMask(f *prog.Func, o prog.Operand) bool {
 	return found
 }
 
-// moves give a function for another processor, or nil where that would be no plainer. The last leaves it where it is.
-var moves = []func(*prog.Func) *prog.Func{
+// otherProcessors give a function for another processor, or nil where that would be no plainer. The last leaves it where it is.
+var otherProcessors = []func(*prog.Func) *prog.Func{
 	func(f *prog.Func) *prog.Func { return renamed(validOn(f, prog.GFX900)) },
 	func(f *prog.Func) *prog.Func { return renamed(validOn(f, prog.GFX1010)) },
 	func(f *prog.Func) *prog.Func { return renamed(validOn(f, prog.GFX1030)) },

@@ -12,6 +12,9 @@ import (
 // runningPass finds the innermost pass in a stack dump of llc.
 var runningPass = regexp.MustCompile(`(?s).*Running pass '([^']+)' on function`)
 
+// verifiedAfter finds the pass whose output the machine verifier refuses.
+var verifiedAfter = regexp.MustCompile(`(?m)^# After (.+)$`)
+
 // blame finds the guilty pass of a program that fails by itself. It is quicker if that is the suspect.
 func (g *sifting) blame(p *program, suspect string) (e *example, err error) {
 	e = &example{program: p, pass: blame.Unknown}
@@ -21,6 +24,9 @@ func (g *sifting) blame(p *program, suspect string) (e *example, err error) {
 	case p.Build.Codegen == "":
 	case v == result.Crash && match != nil:
 		e.pass, err = g.tools.PassName(g.ctx, match[1])
+		return e, err
+	case v == result.Invalid && verifiedAfter.MatchString(p.outcome.Message):
+		e.pass, err = g.tools.PassName(g.ctx, verifiedAfter.FindStringSubmatch(p.outcome.Message)[1])
 		return e, err
 	case v == result.Miscompile:
 		m, err := p.Build.ReadModule("case", []byte(p.Text))

@@ -27,7 +27,11 @@ func (s *Sifter) AsItCame(c Failure) result.Finding {
 		f.After = syntax.WithRunLine(run, []byte(f.After))
 	}
 	if f.ID = result.IDOf("whole program", f.Verdict.String(), f.Title); f.Verdict.Fails(false) {
-		f.ID, f.Reach = result.IDOf(f.ID, c.Family, trigger.Via(c.Build)), result.FromIR
+		family := c.Family
+		if f.Verdict == result.Timeout { // A hang is not reduced, and would get a row in every family.
+			family = ""
+		}
+		f.ID, f.Reach = result.IDOf(f.ID, family, trigger.Via(c.Build)), result.FromIR
 	}
 	return f
 }

@@ -21,6 +21,8 @@ type program struct {
 	batch.Case
 	module  *draft.Module
 	outcome batch.Outcome
+	// mayHang is set if the failure that it comes from is a hang. Any other edit that hangs llc is just no use.
+	mayHang bool
 }
 
 // programOf returns nil for a case that cannot be edited.
@@ -29,12 +31,12 @@ func programOf(c Failure) *program {
 	if err != nil {
 		return nil
 	}
-	return &program{Setting: c.Setting, Case: batch.Case{Text: m.Text(), Launch: c.Launch}, module: m, outcome: c.Outcome}
+	return &program{Setting: c.Setting, Case: batch.Case{Text: m.Text(), Launch: c.Launch}, module: m, outcome: c.Outcome, mayHang: c.Outcome.Verdict == result.Timeout}
 }
 
 // edited returns the program with another module, yet to be run. If that means the same, it gets the same inputs.
 func (p *program) edited(m *draft.Module, same bool) *program {
-	next := &program{Setting: p.Setting, module: m, Case: batch.Case{Text: m.Text(), Launch: p.Launch, Work: workAfter(p.outcome.Work)}}
+	next := &program{Setting: p.Setting, module: m, mayHang: p.mayHang, Case: batch.Case{Text: m.Text(), Launch: p.Launch, Work: workAfter(p.outcome.Work)}}
 	if same {
 		next.Meaning, next.Work, next.Inputs = cmp.Or(p.Meaning, p.Text), 0, 2*p.outcome.Tried+8
 	}
@@ -47,7 +49,7 @@ func workAfter(work int) int { return 2*work + 2000 }
 
 // thorough returns the program as a user's check would try it.
 func (p *program) thorough(launch trial.Launch) *program {
-	return &program{Setting: p.Setting, module: p.module, Case: batch.Case{Text: p.Text, Launch: launch}}
+	return &program{Setting: p.Setting, module: p.module, mayHang: p.mayHang, Case: batch.Case{Text: p.Text, Launch: launch}}
 }
 
 // reasonOf says how a case fails, beyond its verdict.
@@ -122,7 +124,9 @@ func (g *sifting) run(programs ...*program) error {
 			}
 			return same
 		})
-		outcomes, err := g.runner(setting).Run(g.ctx, setting, cases)
+		runner := g.runner(setting)
+		runner.Impatient = !slices.ContainsFunc(alike, func(p *program) bool { return p.mayHang })
+		outcomes, err := runner.Run(g.ctx, setting, cases)
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func (t *Triage) derive(ctx context.Context, reducer reduce.Reducer, groups []*g
 			}
 		}
 	}
-	if err := t.isolate(ctx, reducer, unreduced, func(reduce.Trial) bool { return false }); err != nil {
+	if err := t.isolate(ctx, reducer, unreduced, nil); err != nil {
 		return err
 	}
 	var trials []reduce.Trial

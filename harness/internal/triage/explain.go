@@ -16,7 +16,7 @@ const (
 	maxTriggers = 12
 	// samples is how many cases that look alike are reduced in vain before the others are taken to be new too.
 	samples = 24
-	// maxRare is how many unexplained miscompiles of a pack are worth reducing again on more inputs.
+	// maxRare is how many unexplained miscompiles of a chunk are worth reducing again on more inputs.
 	maxRare = 4
 )
 
@@ -148,7 +148,7 @@ func (t *Triage) isolate(ctx context.Context, reducer reduce.Reducer, suspects [
 	for i, s := range suspects {
 		trials[i] = s.trial
 	}
-	trials, err := reducer.Isolate(ctx, trials, enough)
+	trials, err := reducer.Reduce(ctx, reduce.Simplifications, trials, enough)
 	for i := range trials {
 		suspects[i].minimal = &trials[i]
 	}

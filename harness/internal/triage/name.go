@@ -13,7 +13,7 @@ import (
 // step gives, so what would change them belongs in review.
 func (t *Triage) name(ctx context.Context, reducer reduce.Reducer, groups []*group) error {
 	if t.options.Reduce {
-		if err := shrink(ctx, reducer, groups); err != nil {
+		if err := reduceForName(ctx, reducer, groups); err != nil {
 			return err
 		}
 	}
@@ -24,7 +24,7 @@ func (t *Triage) name(ctx context.Context, reducer reduce.Reducer, groups []*gro
 	return nil
 }
 
-func shrink(ctx context.Context, reducer reduce.Reducer, groups []*group) (err error) {
+func reduceForName(ctx context.Context, reducer reduce.Reducer, groups []*group) (err error) {
 	certain := func(trial reduce.Trial) bool { return cause.Certain(reduce.Slice(trial)) }
 	var uncertain []*group
 	for _, g := range groups {
@@ -37,14 +37,14 @@ func shrink(ctx context.Context, reducer reduce.Reducer, groups []*group) (err e
 			}
 		}
 	}
-	trials, err := reducer.Shrink(ctx, trialsOf(uncertain), certain)
+	trials, err := reducer.Reduce(ctx, reduce.Deletions, trialsOf(uncertain), certain)
 	for i, trial := range trials {
 		uncertain[i].trial = trial
 	}
 	return err
 }
 
-// trusted is how many buckets of one pack must come to a name for it to need no review.
+// trusted is how many buckets of one chunk must come to a name for it to need no review.
 const trusted = 3
 
 // review takes a second look at the names that few groups came to. Such a name is a rare bug's, or else an accident: the
@@ -61,11 +61,11 @@ func (t *Triage) review(ctx context.Context, reducer reduce.Reducer, groups []*g
 		namedByCase := g.cause.Verdict == result.Miscompile || g.cause.Verdict == result.Crash
 		return !namedByCase || support[g.cause] >= trusted && !t.options.Each
 	})
-	trials, err := reducer.Strip(ctx, trialsOf(doubtful))
+	trials, err := reducer.Reduce(ctx, reduce.Simplifications, trialsOf(doubtful), nil)
 	for i, trial := range trials {
 		g := doubtful[i]
-		g.trial, g.stripped = trial, true
-		g.cause = t.causeOf(trial, g.stripped)
+		g.trial, g.minimal = trial, true
+		g.cause = t.causeOf(trial, g.minimal)
 	}
 	return err
 }
@@ -84,14 +84,14 @@ func byCause(groups []*group) []*group {
 	return joined
 }
 
-func (t *Triage) causeOf(trial reduce.Trial, stripped bool) cause.Cause {
+func (t *Triage) causeOf(trial reduce.Trial, minimal bool) cause.Cause {
 	c := cause.ForReason(trial.Before, trial.Outcome.Verdict, trial.Reason())
 	switch {
-	case c.Verdict == result.Miscompile && stripped:
+	case c.Verdict == result.Miscompile && minimal:
 		before, after := reduce.Slice(trial)
-		c = cause.OfStripped(trial.Before, trial.Output.After, before, after)
-	case c.Verdict == result.Crash && stripped:
-		c = cause.OfStrippedCrash(trial.Before, c.Reason)
+		c = cause.OfMinimal(trial.Before, trial.Output.After, before, after)
+	case c.Verdict == result.Crash && minimal:
+		c = cause.OfMinimalCrash(trial.Before, c.Reason)
 	case c.Verdict == result.Miscompile:
 		c = cause.Of(reduce.Slice(trial))
 	case c.Verdict == result.Crash && t.options.Reduce:

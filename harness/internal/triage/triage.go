@@ -67,11 +67,11 @@ func New(s subject.Subject, options Options) *Triage {
 
 // A group is some cases that are taken to have one cause. The first of them stands for all.
 type group struct {
-	members  []int
-	first    reduce.Trial // the first member, less the triggers of other bugs
-	trial    reduce.Trial // first, as far as it has been reduced
-	stripped bool         // it has been reviewed
-	reduced  bool         // it has been polished
+	members []int
+	first   reduce.Trial // the first member, less the triggers of other bugs
+	trial   reduce.Trial // first, as far as it has been reduced
+	minimal bool         // it has been reviewed
+	reduced bool         // it is fit to be shown
 	// record explains its cases. If there is none, cause names them, and patterns describe them.
 	record   *record.Record
 	cause    cause.Cause
@@ -120,7 +120,7 @@ func (t *Triage) Group(ctx context.Context, cases []Case) ([]Finding, error) {
 	}
 	groups = append(groups, recorded...)
 	news := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return t.isShown(t.idOf(g), cases[g.members[0]].Index) })
-	if err := t.polish(ctx, quick, thorough, news); err != nil {
+	if err := t.reduceExamples(ctx, quick, thorough, news); err != nil {
 		return nil, err
 	}
 	findings := make([]Finding, len(groups))

@@ -104,7 +104,7 @@ func TestEachBugGetsOneFinding(t *testing.T) {
 			t.Errorf("want %+v, got cases %v as\n%s", w, f.Cases, f.Before)
 		}
 		if f.CPU != "gfx900" || strings.Contains(f.Before, "$sgpr7") || !strings.Contains(f.Original, "77") {
-			t.Errorf("not polished, or the original is lost:\n%s%s", f.Before, f.Original)
+			t.Errorf("not reduced, or the original is lost:\n%s%s", f.Before, f.Original)
 		}
 	}
 	if f := findings[0]; f.Want != "0x00000000" || f.Got != "0x00000001" {
@@ -115,11 +115,11 @@ func TestEachBugGetsOneFinding(t *testing.T) {
 func TestFindingsDoNotDependOnTheOrderOfPacks(t *testing.T) {
 	s := newFaulty()
 	cases := mixedCases(t, s)
-	merged := func(packs ...[]Case) []result.Finding {
+	merged := func(chunks ...[]Case) []result.Finding {
 		triage := New(s, Options{Reduce: true})
 		var all []result.Finding
-		for _, pack := range packs {
-			findings, err := triage.Group(t.Context(), pack)
+		for _, chunk := range chunks {
+			findings, err := triage.Group(t.Context(), chunk)
 			if err != nil {
 				t.Fatal(err)
 			}

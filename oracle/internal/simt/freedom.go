@@ -262,9 +262,9 @@ func (w *wave) encloseBitwise(op *operation, result *Lanes, sources []*Lanes) {
 	for lane := range term.EachLane(w.mask &^ h.open) {
 		span := h.spans[lane]
 		span.Signalling = span.NaN && (h.sources[0][lane].Signalling || len(sources) > 1 && h.sources[1][lane].Signalling)
-		if op.key.Op.Info().Meaning == "copysign" && h.sources[1][lane].NaN && span.HasNumbers() { // its points have one sign only
-			span.AddKey(^span.Lo)
-			span.AddKey(^span.Hi)
+		// The points that stand for NaNs have one sign only.
+		if sign := h.sources[1][lane]; op.key.Op.Info().Meaning == "copysign" && (sign.NaN || sign.Signalling) && span.HasNumbers() {
+			span.Lo, span.Hi = min(span.Lo, ^span.Hi), max(span.Hi, ^span.Lo)
 		}
 		if op.flags&prog.NSZ != 0 && span.Meets(^0, 0) {
 			span.EitherZero()

@@ -1,25 +1,20 @@
 package reduce
 
 import (
-	"context"
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// Strip goes on where Shrink and Locate stop. It also takes away what a case needs only to bring its fault to light,
-// such as a second, harmless fold. Like them, it brings in no new constant.
-func (r Reducer) Strip(ctx context.Context, trials []Trial) ([]Trial, error) {
-	return r.shrinkBy(ctx, stripEdits, trials, func(Trial) bool { return false })
-}
-
-func stripEdits(b *base, known constants) []edit {
-	edits := shrinkEdits(b, known)
+// Simplifications are Deletions, and the edits that take away what a case needs only to bring its fault to light, such
+// as a second, harmless fold. They too bring in no new constant.
+func Simplifications(b *base, known constants) []edit {
+	edits := Deletions(b, known)
 	for _, i := range b.places() {
 		if b.Lang == prog.IR {
 			edits = append(edits, passUndefOn(b, i)...)
 		} else {
-			edits = append(edits, mirStripEdits(b, i, known)...)
+			edits = append(edits, mirSimplifications(b, i, known)...)
 		}
 	}
 	if b.Lang == prog.MIR {
@@ -37,7 +32,7 @@ func passUndefOn(b *base, i int) []edit {
 	return []edit{{instSite(i), func(d *draft) { d.redirect(def.ID, prog.Operand{Kind: prog.Undef}) }}}
 }
 
-func mirStripEdits(b *base, i int, known constants) []edit {
+func mirSimplifications(b *base, i int, known constants) []edit {
 	in := &b.Insts[i]
 	var edits []edit
 	if isGeneral(in.Defs[1].Reg) && !b.Allocated {

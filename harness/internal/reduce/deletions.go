@@ -6,9 +6,9 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// shrinkEdits take things away: instructions, modifiers, flags and modes. They bring in no constant that the case does
+// Deletions take things away: instructions, modifiers, flags and modes. They bring in no constant that the case does
 // not already compute, because a new constant is the likeliest way from a rare bug to a frequent one.
-func shrinkEdits(b *base, known constants) []edit {
+func Deletions(b *base, known constants) []edit {
 	edits := observationEdits(b)
 	if slices.Contains(b.flow.Live, false) {
 		edits = append(edits, dropDeadCode())

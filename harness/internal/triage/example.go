@@ -9,8 +9,8 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// polish finishes the examples that will be shown. One that cannot be reduced is shown as it came.
-func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, groups []*group) error {
+// reduceExamples finishes the examples that will be shown. One that cannot be reduced is shown as it came.
+func (t *Triage) reduceExamples(ctx context.Context, quick, thorough reduce.Reducer, groups []*group) error {
 	var plain, elusive []*group // elusive: it takes the thorough judge to see what is wrong
 	for _, g := range groups {
 		switch verdict := g.verdict(); {
@@ -22,21 +22,21 @@ func (t *Triage) polish(ctx context.Context, quick, thorough reduce.Reducer, gro
 			elusive = append(elusive, g)
 		}
 	}
-	if err := t.polishWith(ctx, quick, plain); err != nil {
+	if err := t.canonicalize(ctx, quick, plain); err != nil {
 		return err
 	}
-	return t.polishWith(ctx, thorough, elusive)
+	return t.canonicalize(ctx, thorough, elusive)
 }
 
-func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups []*group) error {
+func (t *Triage) canonicalize(ctx context.Context, reducer reduce.Reducer, groups []*group) error {
 	keepsName := func(i int, trial reduce.Trial) bool {
 		if g := groups[i]; g.record != nil {
 			trial.Before = marked(trial.Before)
 			return t.find(reducer.Judge, trial, []*record.Record{g.record}, true) != nil
 		}
-		return t.causeOf(trial, groups[i].stripped) == groups[i].cause
+		return t.causeOf(trial, groups[i].minimal) == groups[i].cause
 	}
-	trials, err := reducer.Polish(ctx, trialsOf(groups), keepsName)
+	trials, err := reducer.Canonicalize(ctx, trialsOf(groups), keepsName)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups 
 	}
 	reducer.Cautious = true
 	for _, i := range slipped {
-		again, err := reducer.Polish(ctx, trialsOf(groups[i:i+1]), func(_ int, trial reduce.Trial) bool { return keepsName(i, trial) })
+		again, err := reducer.Canonicalize(ctx, trialsOf(groups[i:i+1]), func(_ int, trial reduce.Trial) bool { return keepsName(i, trial) })
 		if err != nil {
 			return err
 		}
@@ -63,11 +63,11 @@ func (t *Triage) polishWith(ctx context.Context, reducer reduce.Reducer, groups 
 	return nil
 }
 
-// slipped returns the miscompiles that would get another name now that they are polished: another constant or opcode
+// slipped returns the miscompiles that would get another name now that they are canonical: another constant or opcode
 // has set off another bug.
-func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, polished []*reduce.Trial) ([]int, error) {
+func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*group, canonical []*reduce.Trial) ([]int, error) {
 	var probes []*group
-	for i, trial := range polished {
+	for i, trial := range canonical {
 		if trial != nil && trial.Outcome.Verdict == result.Miscompile {
 			probes = append(probes, &group{trial: *trial, members: []int{i}})
 		}
@@ -86,9 +86,9 @@ func (t *Triage) slipped(ctx context.Context, reducer reduce.Reducer, groups []*
 			slipped = append(slipped, i)
 		}
 	}
-	err = shrink(ctx, reducer, unexplained)
+	err = reduceForName(ctx, reducer, unexplained)
 	for _, probe := range unexplained {
-		if i := probe.members[0]; t.causeOf(probe.trial, groups[i].stripped) != groups[i].cause {
+		if i := probe.members[0]; t.causeOf(probe.trial, groups[i].minimal) != groups[i].cause {
 			slipped = append(slipped, i)
 		}
 	}

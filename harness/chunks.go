@@ -13,15 +13,15 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// Cases are cut into blocks by index, a block into packs by pass, and a pack into batches by llvm.Class. A batch is a
-// process of a tool, and a pack's failures are reduced together, which takes dozens of processes however few they are.
+// Cases are cut into blocks by index, a block into chunks by pass, and a chunk into batches by llvm.Class. A batch is a
+// process of a tool, and a chunk's failures are reduced together, which takes dozens of processes however few they are.
 // So both must be large, and with some thirty classes so must blocks. The cuts depend on neither the workers, nor the
 // shard, nor the subjects.
 const (
 	blockSize = 32768 * gen.RunLength
 	// firstOpenBlock is the first block of a campaign with no end, which may have little time.
 	firstOpenBlock = 512 * gen.RunLength
-	maxPackRuns    = 1024
+	maxChunkRuns   = 1024
 	// More runs in a batch would hide a tool's start-up better, but all are in memory, and a crash has them read again.
 	maxBatchRuns = 128
 )
@@ -35,8 +35,8 @@ type span struct{ first, end int }
 // foldBatch is runs of cases of one class: what a worker takes at a time.
 type foldBatch []span
 
-// pack is batches of one pass. A report has all of a pack or none, and so has a shard.
-type pack []foldBatch
+// chunk is batches of one pass. A report has all of a chunk or none, and so has a shard.
+type chunk []foldBatch
 
 func (b foldBatch) size() int {
 	total := 0
@@ -46,7 +46,7 @@ func (b foldBatch) size() int {
 	return total
 }
 
-// schedule deals out the packs of a campaign, a block at a time.
+// schedule deals out the chunks of a campaign, a block at a time.
 type schedule struct {
 	generator *gen.Generator
 	cases     span // those that are not yet dealt
@@ -60,8 +60,8 @@ func newSchedule(g *gen.Generator, cases span, shard result.Shard) *schedule {
 	return &schedule{generator: g, cases: cases, shard: max(shard.Index-1, 0), loads: make([]int, max(shard.Count, 1))}
 }
 
-// nextBlock returns the packs of the next block, and the shard that owns each.
-func (s *schedule) nextBlock() (cut []pack, owners []int) {
+// nextBlock returns the chunks of the next block, and the shard that owns each.
+func (s *schedule) nextBlock() (cut []chunk, owners []int) {
 	first, isOpen, isFirst := s.cases.first, s.cases.end == endless, !s.begun
 	block := span{first, min((first/blockSize+1)*blockSize, s.cases.end)}
 	s.cases.first, s.begun = block.end, true
@@ -74,7 +74,7 @@ func (s *schedule) nextBlock() (cut []pack, owners []int) {
 		s.cases.first = block.end
 	}
 	if cut = cutBlock(s.generator, block, &s.arena); isOpen {
-		slices.Reverse(cut) // there is no end to balance, and the quickest packs give the first results soonest
+		slices.Reverse(cut) // there is no end to balance, and the quickest chunks give the first results soonest
 	}
 	if isOpen && isFirst {
 		return cut, slices.Repeat([]int{s.shard}, len(cut))
@@ -82,9 +82,9 @@ func (s *schedule) nextBlock() (cut []pack, owners []int) {
 	return cut, deal(cut, s.loads)
 }
 
-// own returns the shard's part of the packs, less the empty ones.
-func (s *schedule) own(packs []pack, owners []int) (part []pack) {
-	for i, p := range packs {
+// own returns the shard's part of the chunks, less the empty ones.
+func (s *schedule) own(chunks []chunk, owners []int) (part []chunk) {
+	for i, p := range chunks {
 		if owners[i] == s.shard && len(p) > 0 {
 			part = append(part, p)
 		}
@@ -92,9 +92,9 @@ func (s *schedule) own(packs []pack, owners []int) (part []pack) {
 	return part
 }
 
-// packs yields those that were dealt already, and then the shard's part of all further blocks.
-func (s *schedule) packs(dealt []pack) iter.Seq[pack] {
-	return func(yield func(pack) bool) {
+// chunks yields those that were dealt already, and then the shard's part of all further blocks.
+func (s *schedule) chunks(dealt []chunk) iter.Seq[chunk] {
+	return func(yield func(chunk) bool) {
 		for {
 			for _, p := range dealt {
 				if !yield(p) {
@@ -109,14 +109,14 @@ func (s *schedule) packs(dealt []pack) iter.Seq[pack] {
 	}
 }
 
-// deal returns a shard for each pack: the largest pack goes first, to the shard whose load of cases is least so far.
-func deal(packs []pack, loads []int) []int {
-	order, sizes := make([]int, len(packs)), make([]int, len(packs))
-	for i, p := range packs {
+// deal returns a shard for each chunk: the largest chunk goes first, to the shard whose load of cases is least so far.
+func deal(chunks []chunk, loads []int) []int {
+	order, sizes := make([]int, len(chunks)), make([]int, len(chunks))
+	for i, p := range chunks {
 		order[i], sizes[i] = i, slices.Concat(p...).size()
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
-	owners := make([]int, len(packs))
+	owners := make([]int, len(chunks))
 	for _, i := range order {
 		owners[i] = slices.Index(loads, slices.Min(loads))
 		loads[owners[i]] += sizes[i]
@@ -124,9 +124,9 @@ func deal(packs []pack, loads []int) []int {
 	return owners
 }
 
-// cutBlock returns a block's packs. The passes take turns, so that a run which is cut short has tried them all. MIR is
-// first, since its packs take longest to reduce, and other workers then have IR to go on with.
-func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
+// cutBlock returns a block's chunks. The passes take turns, so that a run which is cut short has tried them all. MIR is
+// first, since its chunks take longest to reduce, and other workers then have IR to go on with.
+func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []chunk {
 	runsOf := map[llvm.Class]foldBatch{}
 	for first := block.first; first < block.end; {
 		run := span{first, min((first/gen.RunLength+1)*gen.RunLength, block.end)}
@@ -138,7 +138,7 @@ func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
 		return cmp.Or(cmp.Compare(b.Lang, a.Lang), cmp.Compare(a.Pass, b.Pass),
 			cmp.Compare(a.Target.CPU, b.Target.CPU), cmp.Compare(a.Target.Wave, b.Target.Wave))
 	})
-	var turns [][]pack
+	var turns [][]chunk
 	for len(classes) > 0 {
 		var batches []foldBatch
 		for pass := classes[0].Pass; len(classes) > 0 && classes[0].Pass == pass; classes = classes[1:] {
@@ -156,13 +156,13 @@ func cutBlock(g *gen.Generator, block span, arena *prog.Arena) []pack {
 	return slices.Concat(turns...)
 }
 
-// gather joins neighbouring batches into the fewest packs of about one size.
-func gather(batches []foldBatch) []pack {
+// gather joins neighbouring batches into the fewest chunks of about one size.
+func gather(batches []foldBatch) []chunk {
 	total := 0
 	for _, b := range batches {
 		total += len(b)
 	}
-	gathered := make([]pack, ceilDiv(total, maxPackRuns))
+	gathered := make([]chunk, ceilDiv(total, maxChunkRuns))
 	runs := 0
 	for _, b := range batches {
 		at := runs * len(gathered) / total

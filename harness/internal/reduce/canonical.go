@@ -7,9 +7,9 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 )
 
-// polishEdits make a small case easy to read.
-func polishEdits(b *base, known constants) []edit {
-	edits := append(shrinkEdits(b, known), finally("names", rename), finally("marks", dropMarks), finally("assumptions", flagAssumptions))
+// canonicalEdits make a small case easy to read.
+func canonicalEdits(b *base, known constants) []edit {
+	edits := append(Deletions(b, known), finally("names", rename), finally("marks", dropMarks), finally("assumptions", flagAssumptions))
 	edits = append(edits, singleFlagEdits(b)...)
 	if b.Lang == prog.IR {
 		return append(edits, finally("dynamic", flushDynamic), finally("return", returnResult), finally("convention", func(f *prog.Func) { f.CallConv = "" }),

@@ -1,0 +1,12 @@
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1150 -O1 -global-isel %s -o -
+; expect: miscompile
+; in: 22
+; absent-in: 17-21
+; why: GlobalISel drops a negation that feeds a 16-bit AND, where 16-bit registers are used.
+define half @f(half %a0, half %a1) {
+  %v0 = fneg half %a0
+  %v1 = call half @llvm.copysign.f16(half %a1, half %v0)
+  ret half %v1
+}
+
+declare half @llvm.copysign.f16(half, half)
