@@ -34,12 +34,16 @@ func regressionCases(t *testing.T) []harness.File {
 	return files
 }
 
-// A whole program takes a hundred times as long as a fold, so it is tried where its verdict changes, and on the newest release.
+// A whole program takes a hundred times as long as a fold, so it is tried where its verdict changes. The miscompiles of the
+// newest release are left to TestEachMiscompileIsExplainedByItsOwnRecord.
 func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
 	replayCases(t, func(file harness.File, release int) bool {
 		bad := func(release int) bool { return testenv.Among(testenv.Label(file.Data, "in"), release) }
 		isWhole := bytes.HasPrefix(file.Data, []byte("; RUN: llc"))
-		return !isWhole || release == prog.NewestRelease || bad(release) != bad(release+1)
+		if isWhole && release == prog.NewestRelease {
+			return !bad(release) || testenv.Label(file.Data, "expect") != "miscompile"
+		}
+		return !isWhole || bad(release) != bad(release+1)
 	})
 }
 

@@ -39,9 +39,13 @@ func TestTheShortestTimeSamplesEveryFamilyAndPass(t *testing.T) {
 			if report.MinJudged = 90; report.Stopped != result.TimeLimit || report.Shortfall() != "" || len(report.Warnings) > 0 {
 				t.Errorf("stopped by %q, short of %q, with the warnings %q", report.Stopped, report.Shortfall(), report.Warnings)
 			}
-			judged := func(_, counts result.Counts) bool { return counts.Judged() > 0 }
 			for _, s := range report.Subjects {
-				if !maps.EqualFunc(whole.Families, s.Families, judged) || !maps.EqualFunc(whole.Passes, s.Passes, judged) {
+				families := slices.Collect(maps.Keys(whole.Families))
+				if s.Release > 0 {
+					families = append(families, "arithmetic", "flow", "memory")
+				}
+				if slices.ContainsFunc(families, func(name string) bool { return s.Families[name].Judged() == 0 }) ||
+					slices.ContainsFunc(slices.Collect(maps.Keys(whole.Passes)), func(name string) bool { return s.Passes[name].Judged() == 0 }) {
 					t.Errorf("%s has judged %v and %v", s.Name, s.Families, s.Passes)
 				}
 			}

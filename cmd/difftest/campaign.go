@@ -29,7 +29,7 @@ const (
 func (a *app) campaignCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "difftest",
-		Usage:     "fuzz and verify LLVM's AMDGPU folds",
+		Usage:     "fuzz and verify LLVM's AMDGPU back end",
 		UsageText: "difftest [flags]\ndifftest COMMAND [flags] [FILE...]",
 		Description: `With no command, difftest generates cases, runs its own fold engine and each named LLVM on them,
 and has an oracle judge every rewrite. Flags take one dash or two.
@@ -37,7 +37,7 @@ and has an oracle judge every rewrite. Flags take one dash or two.
 Examples:
   difftest -n 10000
   difftest -n 1000 -llvm 22 -only ldexp -out findings
-  difftest -n 2000 -llvm 22 -only backend`,
+  difftest -n 100 -llvm 22 -only backend`,
 		Flags: slices.Concat(caseFlags("stop after `N` cases (default: 100000, unless only -time is given)"), []cli.Flag{
 			durationFlag("time", "stop after `D`, such as 90s or 8h"),
 			stringFlag("shard", "take part `I/N` of the cases, from 1"),

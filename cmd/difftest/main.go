@@ -1,4 +1,4 @@
-// Difftest fuzzes and verifies LLVM's AMDGPU folds. See docs/commands.md.
+// Difftest fuzzes and verifies LLVM's AMDGPU back end. See docs/commands.md.
 package main
 
 import (

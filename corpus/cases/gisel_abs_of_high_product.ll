@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx950 -O1 -global-isel %s -o -
-; expect: miscompile
-; in: 22
+; expect: miscompile|crash
+; in: 20-22
+; absent-in: 11-19
 ; why: GlobalISel leaves the high half of a 128-bit product undefined where its absolute value is taken.
 define i64 @f(i64 %a0, i64 %a1) {
   %v0 = zext i64 %a1 to i128

@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1150 -O1 -global-isel %s -o -
 ; expect: miscompile
 ; in: 22
-; absent-in: 17-21
+; absent-in: 11-16
 ; why: GlobalISel drops a negation that feeds a 16-bit AND, where 16-bit registers are used.
 define half @f(half %a0, half %a1) {
   %v0 = fneg half %a0

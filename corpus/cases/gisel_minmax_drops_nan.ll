@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O2 -global-isel %s -o -
 ; expect: miscompile
 ; in: 22
+; absent-in: 11-21
 ; why: GlobalISel joins a maximum that keeps a NaN and a minnum into v_minmax, which drops it.
 define half @f(half %a0, half %a1) {
   %v0 = call half @llvm.minnum.f16(half %a0, half 0xH3C00)

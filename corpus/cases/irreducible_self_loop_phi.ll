@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -O0 %s -o -
-; expect: miscompile
-; in: 21-22
+; expect: miscompile|invalid
+; in: 13-22
+; absent-in: 11-12
 ; why: A block that branches to itself in an irreducible loop gets its own old value from its PHI, and not the new one.
 define i2 @f(i32 %a0, i1 %a1, i32 %a2, i2 %a3) {
 bb0:

@@ -1,7 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1200 -O2 %s -o -
 ; expect: miscompile
 ; in: 19-22
-; absent-in: 18
+; absent-in: 11-17
 ; why: A multiply by a vector of zero and undef becomes that vector, although an even factor rules out an odd product.
 define { <2 x i64>, <4 x i64>, <4 x i64> } @f(<4 x i64> %a0, <2 x i64> %a1) {
   %v0 = mul <2 x i64> %a1, <i64 0, i64 undef>

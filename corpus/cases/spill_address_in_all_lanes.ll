@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O0 %s -o -
 ; expect: miscompile
 ; in: 18-22
+; absent-in: 11-17
 ; why: The address of a whole-wave spill is formed in a free VGPR with all lanes on, which overwrites the lanes that the caller has off.
 define bfloat @f(i32 inreg %a0, bfloat %a1, i64 %a2) {
 bb0:

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -O2 %s -o -
 ; expect: miscompile
 ; in: 20-22
+; absent-in: 11-12
 ; why: The unsigned distance from all ones is computed as an absolute value, as if it were signed.
 define <2 x i64> @f(<2 x i64> %a0) {
   %v0 = icmp ugt <2 x i64> %a0, <i64 -1, i64 10>

@@ -1,6 +1,7 @@
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O2 %s -o -
 ; expect: miscompile
 ; in: 13,15-22
+; absent-in: 11-12,14
 ; why: Two stores are merged as neighbours although their index is scaled by different strides.
 define i64 @f(ptr addrspace(1) %a0, i32 %a1, float %a2, i32 %a3, i64 %a4, i32 %a5) {
   %v0 = add i32 %a3, %a5

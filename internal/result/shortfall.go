@@ -31,7 +31,9 @@ func (r *Report) Shortfall() string {
 		s := &r.Subjects[i]
 		text := r.tooFewJudged(s.Name, s.Counts)
 		for _, pass := range slices.Sorted(maps.Keys(s.Passes)) {
-			text = cmp.Or(text, r.tooFewJudged(pass+" of "+s.Name, s.Passes[pass]))
+			if r.Check || !isLevel(pass) || s.Passes[pass].Total() >= enoughOfALevel {
+				text = cmp.Or(text, r.tooFewJudged(pass+" of "+s.Name, s.Passes[pass]))
+			}
 		}
 		if !r.Check && s.Name != EngineName && r.Settings["case"] == "" {
 			text = cmp.Or(text, r.brokenTool(s))
@@ -42,6 +44,12 @@ func (r *Report) Shortfall() string {
 	}
 	return ""
 }
+
+// enoughOfALevel is how many cases for the back end give a share that means something. A short campaign has a handful.
+const enoughOfALevel = 64
+
+// isLevel reports whether a pass stands for the whole back end, as O2 does.
+func isLevel(pass string) bool { return strings.HasPrefix(pass, "O") }
 
 func (r *Report) tooFewJudged(where string, counts Counts) string {
 	if 100*counts.Judged() >= r.MinJudged*counts.Total() {
@@ -63,7 +71,7 @@ func (r *Report) brokenTool(s *Subject) string {
 		if !chosen && counts.Total() >= sureToRewrite && counts.Rewritten() == 0 {
 			return fmt.Sprintf("%s rewrote none of its %d cases", where, counts.Total())
 		}
-		if isLevel := strings.HasPrefix(pass, "O"); pass != "instcombine" && !isLevel {
+		if pass != "instcombine" && !isLevel(pass) {
 			llc.Add(counts)
 		}
 	}
