@@ -18,6 +18,8 @@ type failure struct {
 	blocks map[int]Result
 	// mayBeInput is set for a crash of LLVM outside any pass that it names.
 	mayBeInput bool
+	// inHeap is set for a crash in the allocator, which may be the doing of any function before.
+	inHeap bool
 }
 
 var (
@@ -27,6 +29,7 @@ var (
 	// bsdPlace is where an assertion stands, which glibc puts before the word and macOS after it.
 	bsdPlace      = regexp.MustCompile(`, file .*, line \d+\.$`)
 	badCode       = regexp.MustCompile(`\*\*\* Bad machine code: (.*) \*\*\*\n- function: +(\S+)\n(?:- basic block: %bb\.(\d+).*\n)?(?:- .*\n)*`)
+	allocator     = regexp.MustCompile(`\b(__libc_)?(free|malloc)\b|Free MachineFunction`)
 	runningPass   = regexp.MustCompile(`Running pass .* on function ['"]@?(\w+)['"]`)
 	functionStart = regexp.MustCompile(`^(?:define .*@|name: +)(` + namePrefix + `\d+)\b`)
 	blockStart    = regexp.MustCompile(`^ +bb\.(\d+)`)
@@ -120,6 +123,7 @@ func (f *failure) readSyntaxError(text string, input []byte) {
 }
 
 func (f *failure) readCrash(text string) {
+	f.inHeap = allocator.MatchString(text)
 	if match := fatalError.FindStringSubmatch(text); match != nil {
 		f.Reason = bsdPlace.ReplaceAllString(match[1]+match[2], "")
 	}

@@ -131,6 +131,19 @@ while :; do :; done`, guiltyConstant))
 	}
 }
 
+func TestACrashInTheAllocatorIsBlamedOnlyOnACaseThatHasItAlone(t *testing.T) {
+	const crash = `printf "Running pass 'Free MachineFunction' on function '@fn%d'\n" "$at" >&2; kill -SEGV $$`
+	for fault, want := range map[string]Status{
+		`at=$(echo "$in" | grep -c ^define); at=$((at - 1)); ` + crash:       Crashed,
+		`at=1; case $in in *fn1*) ` + crash + `;; esac; printf '%s\n' "$in"`: Done,
+	} {
+		results, err := fakeOpt(t, fault).Run(t.Context(), adders(t, 2, 1))
+		if err != nil || results[0].Status != Done || results[1].Status != want {
+			t.Errorf("%s: got %+v and %v, want status %d", fault, results, err, want)
+		}
+	}
+}
+
 func TestAToolThatAlwaysFailsIsGivenUp(t *testing.T) {
 	tools, cases := fakeOpt(t, "exit 7"), make([]*prog.Func, 2000)
 	guilty := adder(t, guiltyConstant)

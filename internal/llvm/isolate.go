@@ -136,8 +136,8 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 	}
 	before, guilty, after := groups[:f.function], groups[f.function], groups[f.function+1:]
 	var innocent group
-	if f.Status == TimedOut && len(groups) > 1 && b.alone == nil {
-		err = b.confirmHang(ctx, guilty)
+	if (f.Status == TimedOut || f.inHeap) && len(groups) > 1 && b.alone == nil {
+		err = b.confirm(ctx, guilty, f)
 	} else {
 		innocent, err = b.blame(ctx, guilty, f)
 	}
@@ -154,10 +154,10 @@ func (b *batch) attempt(ctx context.Context, groups []group) (again, passed []gr
 	return after, before, err
 }
 
-// confirmHang gives the case that a batch was stopped in the whole of its time.
-func (b *batch) confirmHang(ctx context.Context, only group) error {
+// confirm runs alone the case that a batch ended in. It may only have come last, or after another had spoilt the heap.
+func (b *batch) confirm(ctx context.Context, only group, f failure) error {
 	err := b.solve(ctx, []group{only})
-	if b.results[only[0]].Status != TimedOut {
+	if f.Status == TimedOut && b.results[only[0]].Status != TimedOut {
 		b.falseAlarms++
 	}
 	return err

@@ -116,7 +116,11 @@ func (r *Rewrite) Added(counts func(*prog.Inst) bool) []string {
 // OthersMayAdd bounds the operations that came in for other instructions than i.
 func (r *Rewrite) OthersMayAdd(i int) (count int) {
 	const perInstruction = 2 // such as a mask and a compare
-	for _, k := range r.pairing.Gone {
+	rewritten := slices.Clone(r.pairing.Gone)
+	for _, e := range r.pairing.Edited {
+		rewritten = append(rewritten, e[0])
+	}
+	for _, k := range rewritten {
 		if k != i && !carries(&r.before.Insts[k]) {
 			count += perInstruction
 		}
