@@ -126,7 +126,7 @@ func (l *Launch) AddPackets(arguments *memory.Image, version int) {
 	offsets, hidden := KernargOffsets(l.Func)
 	for i, offset := range offsets {
 		if p := l.Func.Params[i]; p.ByRef == nil {
-			setArgument(arguments, offset, p.Type, l.Args[i])
+			setArgument(arguments, offset, p, l.Args[i])
 		}
 	}
 	packet, implicit := make([]byte, 64), make([]byte, hiddenBytes)
@@ -152,13 +152,18 @@ func (l *Launch) AddPackets(arguments *memory.Image, version int) {
 }
 
 // setArgument lays the parts out bit by bit, with zeros in the rest of any byte that they use.
-func setArgument(image *memory.Image, offset int, t *module.Type, parts []term.Column) {
+func setArgument(image *memory.Image, offset int, p module.Param, parts []term.Column) {
+	t := p.Type
 	data, used := make([]byte, t.Stored), make([]bool, t.Stored)
 	for i, part := range t.Parts {
 		for bit := range part.Bits {
 			at := part.At + bit
 			data[at/8], used[at/8] = data[at/8]|byte(parts[i][0]>>bit&1)<<(at%8), true
 		}
+	}
+	if last := len(data) - 1; p.SignExt && t.Kind == module.Int && t.Bits%8 != 0 { // The caller fills its last byte with the sign.
+		spare := 8 - t.Bits%8
+		data[last] = byte(int8(data[last]<<spare) >> spare)
 	}
 	for i, b := range data {
 		if used[i] {

@@ -234,8 +234,11 @@ func (w *wave) apply(op *operation, results []Lanes, sources ...*Lanes) {
 	}
 	form := w.evaluate(&key, func(i int) *term.Column { return &sources[i].Bits })
 	poison, vague, undef := lanesWhere(form, form.Poison), uint64(0), uint64(0)
-	for _, l := range sources {
+	for i, l := range sources {
 		poison, vague, undef = poison|l.poison, vague|l.vague, undef|l.undef
+		if i < len(info.Sources) && info.Sources[i].Role == prog.ScalarOnly && !w.isUniform(l) {
+			w.Entangled, poison = true, everyLane
+		}
 	}
 	for i := range results {
 		results[i].clear()
