@@ -39,13 +39,16 @@ func TestTheShortestTimeSamplesEveryFamilyAndPass(t *testing.T) {
 			if report.MinJudged = 90; report.Stopped != result.TimeLimit || report.Shortfall() != "" || len(report.Warnings) > 0 {
 				t.Errorf("stopped by %q, short of %q, with the warnings %q", report.Stopped, report.Shortfall(), report.Warnings)
 			}
+			judged := func(_, counts result.Counts) bool { return counts.Judged() > 0 }
 			for _, s := range report.Subjects {
-				families := slices.Collect(maps.Keys(whole.Families))
-				if s.Release > 0 {
-					families = append(families, "arithmetic", "flow", "memory")
+				families, passes := maps.Clone(whole.Families), maps.Clone(whole.Passes)
+				if s.Release > 0 { // It has the first run of cases for the back end too.
+					for _, name := range []string{"arithmetic", "lanes", "flow", "memory", "barriers", "serial", "calls", "pressure"} {
+						families[name] = result.Counts{}
+					}
+					passes["O3"] = result.Counts{}
 				}
-				if slices.ContainsFunc(families, func(name string) bool { return s.Families[name].Judged() == 0 }) ||
-					slices.ContainsFunc(slices.Collect(maps.Keys(whole.Passes)), func(name string) bool { return s.Passes[name].Judged() == 0 }) {
+				if !maps.EqualFunc(families, s.Families, judged) || !maps.EqualFunc(passes, s.Passes, judged) {
 					t.Errorf("%s has judged %v and %v", s.Name, s.Families, s.Passes)
 				}
 			}

@@ -151,7 +151,7 @@ func (l *Launch) AddPackets(arguments *memory.Image, version int) {
 		Buffer{Name: "the dispatch packet", Space: module.Constant, Address: DispatchAddress, Size: len(packet), Image: &memory.Image{Fixed: packet}, Fixed: true})
 }
 
-// setArgument lays the parts out bit by bit, with zeros in the rest of any byte that they use.
+// setArgument lays the parts out bit by bit, with zeros in the rest of any byte that they use, or with the sign under signext.
 func setArgument(image *memory.Image, offset int, p module.Param, parts []term.Column) {
 	t := p.Type
 	data, used := make([]byte, t.Stored), make([]bool, t.Stored)
@@ -161,7 +161,7 @@ func setArgument(image *memory.Image, offset int, p module.Param, parts []term.C
 			data[at/8], used[at/8] = data[at/8]|byte(parts[i][0]>>bit&1)<<(at%8), true
 		}
 	}
-	if last := len(data) - 1; p.SignExt && t.Kind == module.Int && t.Bits%8 != 0 { // The caller fills its last byte with the sign.
+	if last := len(data) - 1; p.SignExt && t.Kind == module.Int && t.Bits%8 != 0 {
 		spare := 8 - t.Bits%8
 		data[last] = byte(int8(data[last]<<spare) >> spare)
 	}

@@ -235,10 +235,13 @@ func (w *wave) apply(op *operation, results []Lanes, sources ...*Lanes) {
 	form := w.evaluate(&key, func(i int) *term.Column { return &sources[i].Bits })
 	poison, vague, undef := lanesWhere(form, form.Poison), uint64(0), uint64(0)
 	for i, l := range sources {
-		poison, vague, undef = poison|l.poison, vague|l.vague, undef|l.undef
-		if i < len(info.Sources) && info.Sources[i].Role == prog.ScalarOnly && !w.isUniform(l) {
+		if isScalarSource(info, i) && !w.isUniform(l) {
 			w.Entangled, poison = true, everyLane
 		}
+	}
+	ownPoison := poison
+	for _, l := range sources {
+		poison, vague, undef = poison|l.poison, vague|l.vague, undef|l.undef
 	}
 	for i := range results {
 		results[i].clear()
@@ -255,7 +258,7 @@ func (w *wave) apply(op *operation, results []Lanes, sources ...*Lanes) {
 	isFloat := key.Results[0].Float || key.Types[0].Float
 	switch shape := shapes[info.Meaning]; {
 	case info.Is(prog.CrossLane):
-		w.acrossLanes(form, info, results, sources)
+		w.acrossLanes(form, info, results, sources, ownPoison)
 		return
 	case !isFloat || shape == bitwise:
 		if vague&w.mask != 0 {

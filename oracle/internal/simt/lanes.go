@@ -14,20 +14,15 @@ import (
 
 // acrossLanes works out what is not known about the result of a form that has just run, and that reads other lanes.
 // Poison spreads as far as unknown bits would, and a lane that is off holds poison.
-func (w *wave) acrossLanes(form *meaning.Form, info *prog.Info, results []Lanes, sources []*Lanes) {
+func (w *wave) acrossLanes(form *meaning.Form, info *prog.Info, results []Lanes, sources []*Lanes, spoilt uint64) {
 	w.Entangled = true
 	result := &results[0]
 	blurred, tainted, disputed := make([]*Lanes, len(sources)), uint64(0), lanesWhere(form, form.Doubt)&w.mask
-	spoilt := lanesWhere(form, form.Poison)
 	for i, l := range sources {
 		blurred[i] = &w.temps(1)[0]
 		blurred[i].assign(l, everyLane)
 		lost := l.poison & w.mask
-		if role := info.Sources[i].Role; role == prog.ScalarOnly || info.Meaning == "lane_bit" {
-			if !w.isUniform(l) {
-				spoilt = everyLane
-			}
-		} else if role != prog.Constant {
+		if !isScalarSource(info, i) && info.Sources[i].Role != prog.Constant {
 			lost |= ^w.mask
 		}
 		blurred[i].forget(lost, form.Sources[i].Width())
@@ -41,6 +36,11 @@ func (w *wave) acrossLanes(form *meaning.Form, info *prog.Info, results []Lanes,
 	if w.Enclose {
 		result.forget(disputed, form.Results[0].Width())
 	}
+}
+
+// isScalarSource reports whether the result is poison unless source i is the same in all lanes.
+func isScalarSource(info *prog.Info, i int) bool {
+	return i < len(info.Sources) && info.Sources[i].Role == prog.ScalarOnly || info.Meaning == "lane_bit"
 }
 
 // isUniform reports whether all running lanes are known to hold the same.
