@@ -71,19 +71,19 @@ func FuzzBackEnd(f *testing.F) {
 		f.Fatal(err)
 	}
 	config := Config{LLVM: tools, Workers: 1, Records: record.Book{Listed: known.Records()}}
+	sifter := sift.New(tools[0], triage.Options{Records: config.recordsOf(config.builds()[0])})
 	var judge oracle.ProgramJudge
 	f.Fuzz(func(t *testing.T, data []byte) {
 		k := gen.KernelFromBytes(data, prog.NewestRelease)
 		cases := []sift.Failure{{Family: k.Family, Setting: settingOf(k), Text: k.Text}}
 		runner := batch.Runner{Tools: tools[0], Judge: &judge, MayFallBack: true}
-		if err := compileAlike(t.Context(), runner, cases, false); err != nil {
+		if err := compileAlike(t.Context(), runner, sifter, cases, false); err != nil {
 			t.Fatal(err)
 		}
 		if !cases[0].Outcome.Verdict.Fails(false) {
 			return
 		}
-		options := triage.Options{Records: config.recordsOf(config.builds()[0])}
-		found, err := sift.New(tools[0], options).Group(t.Context(), &judge, cases)
+		found, err := sifter.Group(t.Context(), &judge, cases)
 		if err != nil || !found[0].Recorded {
 			t.Fatalf("%v: %v %s\n%s", err, cases[0].Outcome.Verdict, cases[0].Build.Command("opt", "llc"), k.Text)
 		}

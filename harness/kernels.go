@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/difftest/difftest/gen"
@@ -66,7 +67,7 @@ func (c *Campaign) KernelFile(release, n int) ([]byte, error) {
 			texts[index] = k.Text
 		}
 	}
-	return []byte(syntax.WithRunLine(setting.Build.Command("opt", "llc"), batch.Join(texts))), nil
+	return []byte(syntax.WithRunLine(setting.Build.Command("opt", "llc"), batch.Join(slices.Sorted(maps.Keys(texts)), func(index int) string { return texts[index] }))), nil
 }
 
 func settingOf(k gen.Kernel) batch.Setting {
@@ -91,7 +92,7 @@ func (w *kernelWorker) run(ctx context.Context, run span) error {
 			if compilerOf(sub) == nil {
 				continue
 			}
-			cases, err := w.compile(ctx, sub, run)
+			cases, err := w.compile(ctx, i, run)
 			if err != nil {
 				return err
 			}
@@ -108,8 +109,9 @@ func (w *kernelWorker) run(ctx context.Context, run span) error {
 	})
 }
 
-// compile returns each case of a run with its outcome.
-func (w *kernelWorker) compile(ctx context.Context, sub subject.Subject, run span) (cases []sift.Failure, err error) {
+// compile returns each case of a run with its outcome under subject i.
+func (w *kernelWorker) compile(ctx context.Context, i int, run span) (cases []sift.Failure, err error) {
+	sub := w.subjects[i]
 	g := w.generators[sub.Release()]
 	if g == nil {
 		if g, err = w.campaign.kernels(sub.Release()); err != nil {
@@ -126,16 +128,16 @@ func (w *kernelWorker) compile(ctx context.Context, sub subject.Subject, run spa
 		for alike < len(rest) && rest[alike].Equal(rest[0].Setting) {
 			alike++
 		}
-		err, rest = compileAlike(ctx, w.runner(compilerOf(sub)), rest[:alike], w.Strict), rest[alike:]
+		err, rest = compileAlike(ctx, w.runner(compilerOf(sub)), w.sifters[i], rest[:alike], w.Strict), rest[alike:]
 	}
 	return cases, err
 }
 
 // compileAlike fills in the outcomes of cases that have one setting.
-func compileAlike(ctx context.Context, runner batch.Runner, cases []sift.Failure, strict bool) error {
+func compileAlike(ctx context.Context, runner batch.Runner, sifter *sift.Sifter, cases []sift.Failure, strict bool) error {
 	texts := make([]batch.Case, len(cases))
 	for n, c := range cases {
-		texts[n] = batch.Case{Text: c.Text, Work: workFor(c.Text)}
+		texts[n] = batch.Case{Text: c.Text, Work: workFor(c.Text), Risky: sifter.MayStopLLC(c)}
 	}
 	outcomes, err := runner.Run(ctx, cases[0].Setting, texts)
 	if err != nil {

@@ -75,9 +75,11 @@ func (t *Toolchain) Optimise(ctx context.Context, b syntax.Build, text []byte) (
 	return t.build(ctx, prog.IR, b.OptArgs(), text)
 }
 
+func objectArgs(b syntax.Build) []string { return append(b.LLCArgs(), "-filetype=obj", "-o", "-") }
+
 // Compile has llc make an object.
 func (t *Toolchain) Compile(ctx context.Context, b syntax.Build, text []byte) (Built, error) {
-	return t.build(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text)
+	return t.build(ctx, prog.MIR, objectArgs(b), text)
 }
 
 // smallCase is the most bytes that a case has whose hang can be told soon, by its processor time.
@@ -86,7 +88,7 @@ const smallCase = 16 << 10
 // CompileCases is Compile for a module of so many cases. If there are several, a timeout is not confirmed, since it
 // only has them compiled apart. With noVerdict, the caller has no use for a hang, and it is given up sooner still.
 func (t *Toolchain) CompileCases(ctx context.Context, b syntax.Build, text []byte, cases int, noVerdict bool) (Built, error) {
-	return t.buildWithin(ctx, prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-"), text, t.caseLimits(text, cases, noVerdict))
+	return t.buildWithin(ctx, prog.MIR, objectArgs(b), text, t.caseLimits(text, cases, noVerdict))
 }
 
 func (t *Toolchain) caseLimits(text []byte, cases int, noVerdict bool) limits {
@@ -131,7 +133,7 @@ func (t *Toolchain) Limited(ctx context.Context, b syntax.Build, text []byte, li
 	}
 	lang, args := prog.IR, b.OptArgs()
 	if b.Codegen != "" {
-		lang, args = prog.MIR, append(b.LLCArgs(), "-filetype=obj", "-o", "-")
+		lang, args = prog.MIR, objectArgs(b)
 	}
 	// A pipeline with passes left out may hang where the whole does not.
 	built, err := t.buildWithin(ctx, lang, append(args, "-opt-bisect-limit="+strconv.Itoa(limit)), text, t.caseLimits(text, 1, false))
@@ -142,11 +144,7 @@ func (t *Toolchain) Limited(ctx context.Context, b syntax.Build, text []byte, li
 	return built, passes, err
 }
 
-var (
-	bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
-	dumpHeader = regexp.MustCompile(`IR Dump After (.*) \(([\w-]+)\) \*\*\*`)
-	helpLine   = regexp.MustCompile(`(?m)^ +--([\w-]+) +- (.*)$`)
-)
+var bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
 
 // found is something that is looked for once, unless that is interrupted.
 type found[T any] struct {
@@ -166,45 +164,3 @@ func (f *found[T]) get(find func() (T, error)) (T, error) {
 	}
 	return value, err
 }
-
-// PassName returns the name for -stop-after of a pass that llc has described.
-func (t *Toolchain) PassName(ctx context.Context, description string) (string, error) {
-	names, err := t.passNames.get(func() (map[string]string, error) {
-		names := map[string]string{}
-		if t.Opt != "" { // Old releases do not name the passes in their dumps.
-			out, err := t.start(ctx, t.Opt, []string{"--help-hidden"}, nil, t.buildLimits(nil), maxBuildOutput)
-			if err != nil {
-				return nil, err
-			}
-			for _, match := range helpLine.FindAllSubmatch(out.Stdout, -1) {
-				names[strings.ToLower(string(match[2]))] = string(match[1])
-			}
-		}
-		for _, level := range [...]string{"O3", "O3-gisel"} {
-			b := syntax.Build{Codegen: level, CPU: prog.GFX1030.String(), Flags: []string{"-print-after-all"}}
-			built, err := t.Compile(ctx, b, []byte(probeLoop))
-			if err != nil {
-				return nil, err
-			}
-			for _, match := range dumpHeader.FindAllStringSubmatch(built.Log, -1) {
-				names[strings.ToLower(match[1])] = match[2]
-			}
-		}
-		return names, nil
-	})
-	if name := names[strings.ToLower(description)]; name != "" {
-		return name, err
-	}
-	return description, err
-}
-
-// probeLoop has a loop, so that the passes over loops run too.
-const probeLoop = `define void @probe(i1 %again) {
-entry:
-  br label %loop
-loop:
-  br i1 %again, label %loop, label %done
-done:
-  ret void
-}
-`

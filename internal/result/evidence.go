@@ -105,8 +105,17 @@ type Ruling struct {
 	Notes []string
 }
 
-// StaleLoad is the fault of a scalar load that misses an earlier vector store.
-const StaleLoad = "a stale scalar load"
+// The faults that the harness tells apart from the rest.
+const (
+	WrongValue = "a wrong value"
+	// StaleLoad is that of a scalar load that misses an earlier vector store.
+	StaleLoad   = "a stale scalar load"
+	StrayAccess = "an access that the IR does not make"
+	Endless     = "code that does not end"
+)
+
+// NothingKnown is why a whole program is undecided that has run without a fault.
+const NothingKnown = "no bit of any result is known: it stores and returns nothing, or only poison and undef"
 
 // Sides holds what the two machines give on one input, by name: "return", or a place in a buffer.
 type Sides struct {

@@ -44,6 +44,11 @@ func (e *Evaluator) Plan(roots ...Term) {
 	e.vars = e.vars[:0]
 	e.crossLane = false
 	e.run = 1
+	steps := 1
+	for _, marked := range e.stepOf {
+		steps += int(min(marked, 1))
+	}
+	e.steps, e.values = slices.Grow(e.steps, steps), slices.Grow(e.values[:0], steps)[:steps]
 	for id, marked := range e.stepOf {
 		if marked != 0 {
 			e.stepOf[id] = e.schedule(Term{e.graph, uint32(id)})
@@ -57,10 +62,6 @@ func (e *Evaluator) schedule(t Term) uint32 {
 		return e.stepOf[n.a] // Values are held zero-extended already.
 	}
 	at := len(e.steps)
-	if at >= len(e.values) {
-		e.values = slices.Grow(e.values, at+1)
-		e.values = e.values[:cap(e.values)]
-	}
 	s := step{operation: operation{kind: n.kind, width: n.width, param: n.param}, changed: e.run}
 	switch n.kind {
 	case KindConst:

@@ -48,12 +48,13 @@ const (
 	crossLane                   // a cross-lane node is at or below this one
 )
 
-// smallTable is the table's size after Reset: enough for most cases, and small enough to stay in cache.
-const smallTable = 2048
+// A new graph's table has the size firstTable, since many hold one instruction. After Reset it has smallTable at most: enough
+// for most cases, and small enough to stay in cache.
+const firstTable, smallTable = 128, 2048
 
 // NewGraph returns an empty graph.
 func NewGraph() *Graph {
-	g := &Graph{nodes: make([]node, 1, smallTable/2)}
+	g := &Graph{nodes: make([]node, 1, firstTable/2)}
 	g.Reset()
 	return g
 }
@@ -63,7 +64,7 @@ func (g *Graph) Reset() {
 	g.nodes = g.nodes[:1]
 	g.laneBits = g.laneBits[:0]
 	g.lane = 0
-	g.emptyTable(smallTable)
+	g.emptyTable(min(max(cap(g.table), firstTable), smallTable))
 }
 
 // Len returns a number above the ID of every term so far.

@@ -57,6 +57,8 @@ type Case struct {
 	// Work, Inputs and Launch are as in a trial.
 	Work, Inputs int
 	Launch       trial.Launch
+	// Risky has the case compiled ahead of the others, so that little work is lost if it stops llc.
+	Risky bool
 }
 
 // Outcome is what became of a case.
@@ -90,15 +92,20 @@ func (r Runner) Run(ctx context.Context, s Setting, cases []Case) ([]Outcome, er
 	if s.IsGlobalISel() && !s.LetsFallBack() { // It declines many functions, and would stop at each.
 		b.Build.Flags = append(slices.Clone(s.Build.Flags), "-global-isel-abort=2")
 	}
-	var together []int
+	var risky, others []int
 	for i, c := range cases {
-		if CanJoin(c.Text) {
-			together = append(together, i)
-		} else if err := b.solve(ctx, []int{i}); err != nil {
-			return nil, err
+		switch {
+		case !CanJoin(c.Text):
+			if err := b.solve(ctx, []int{i}); err != nil {
+				return nil, err
+			}
+		case c.Risky:
+			risky = append(risky, i)
+		default:
+			others = append(others, i)
 		}
 	}
-	return b.outcomes, b.solve(ctx, together)
+	return b.outcomes, b.solve(ctx, slices.Concat(risky, others))
 }
 
 type batch struct {
@@ -113,11 +120,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	if len(members) == 0 {
 		return nil
 	}
-	texts := map[int]string{}
-	for _, i := range members {
-		texts[i] = b.cases[i].Text
-	}
-	text := Join(texts)
+	text := Join(members, func(i int) string { return b.cases[i].Text })
 	build := b.Build
 	if len(members) > 2 { // llc then names each function whose frame it has laid out.
 		build.Flags = append(slices.Clone(build.Flags), "-pass-remarks-analysis=prologepilog")
@@ -150,6 +153,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 		return b.solveApart(ctx, members[:len(members)/2], members[len(members)/2:])
 	}
 	b.outcomes[guilty] = failed(built)
+	b.outcomes[guilty].FellBack = b.MayFallBack && fallenBack(built.Log, members)[guilty]
 	// Those before it are likely to compile. Many of them are not put at risk again.
 	if at >= worthAProcess {
 		return b.solveApart(ctx, members[:at], members[at+1:])
@@ -210,19 +214,7 @@ func (b *batch) judge(ctx context.Context, members []int, text []byte, built llv
 	if err != nil {
 		return err
 	}
-	entries, fellBack := map[int]*module.Func{}, map[int]bool{}
-	owner := func(name string) int {
-		if len(members) == 1 {
-			return members[0]
-		}
-		return named(name)
-	}
-	for _, f := range slices.Backward(m.Entries()) {
-		entries[owner(f.Name)] = f
-	}
-	for _, match := range fallback.FindAllStringSubmatch(built.Log, -1) {
-		fellBack[owner(match[1])] = true
-	}
+	entries, fellBack := entriesOf(m, members), fallenBack(built.Log, members)
 	for _, i := range members {
 		o := &b.outcomes[i]
 		switch o.Func, o.FellBack = entries[i], fellBack[i]; {

@@ -1,11 +1,12 @@
 package batch
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/difftest/difftest/internal/prog/module"
 )
 
 // In a joined module, the globals of case 7 begin with "case7.".
@@ -29,16 +30,15 @@ func CanJoin(text string) bool {
 	return !strings.Contains(text, `@"`)
 }
 
-// Join returns one module with the globals of many, each under its number. One that is alone stays as it is.
-func Join(texts map[int]string) []byte {
-	members := slices.Sorted(maps.Keys(texts))
+// Join returns one module with the globals of many, in that order and each under its number. One that is alone stays as it is.
+func Join(members []int, textOf func(member int) string) []byte {
 	if len(members) == 1 {
-		return []byte(texts[members[0]])
+		return []byte(textOf(members[0]))
 	}
 	var text []byte
 	declared := map[string]bool{}
 	for _, i := range members {
-		for line := range strings.Lines(withPrefix(texts[i], i)) {
+		for line := range strings.Lines(withPrefix(textOf(i), i)) {
 			if strings.HasPrefix(line, "declare ") {
 				_, name, _ := strings.Cut(line, "@")
 				if name, _, _ = strings.Cut(name, "("); declared[name] {
@@ -73,6 +73,32 @@ func named(text string) int {
 	}
 	i, _ := strconv.Atoi(match[1]) // Too many digits give no member.
 	return i
+}
+
+// owner returns the member that a global of their joined module belongs to.
+func owner(name string, members []int) int {
+	if len(members) == 1 {
+		return members[0]
+	}
+	return named(name)
+}
+
+// entriesOf returns the first entry of each member.
+func entriesOf(joined *module.Module, members []int) map[int]*module.Func {
+	entries := map[int]*module.Func{}
+	for _, f := range slices.Backward(joined.Entries()) {
+		entries[owner(f.Name, members)] = f
+	}
+	return entries
+}
+
+// fallenBack returns the members of which GlobalISel has left a function to SelectionDAG.
+func fallenBack(log string, members []int) map[int]bool {
+	fellBack := map[int]bool{}
+	for _, match := range fallback.FindAllStringSubmatch(log, -1) {
+		fellBack[owner(match[1], members)] = true
+	}
+	return fellBack
 }
 
 // lastLaidOut returns the case of llc's last remark, or -1. Remarks after an error do not count: llc goes on past some.

@@ -40,17 +40,11 @@ func (b *batch) judgeRewritten(ctx context.Context, members []int, text []byte, 
 	if err != nil {
 		return unreadableError{err}
 	}
-	for _, f := range slices.Backward(before.Entries()) {
-		if len(members) == 1 {
-			b.outcomes[members[0]].Func = f
-		} else if i := named(f.Name); i >= 0 {
-			b.outcomes[i].Func = f
-		}
-	}
+	entries := entriesOf(before, members)
 	for _, i := range members {
 		c, o := &b.cases[i], &b.outcomes[i]
 		t := &trial.Trial{Target: b.Target, Release: b.Tools.Release(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
-		if o.Func != nil {
+		if o.Func = entries[i]; o.Func != nil {
 			t.Rewritten = after.Func(o.Func.Name)
 		}
 		if t.Rewritten == nil || !t.Rewritten.Defined {

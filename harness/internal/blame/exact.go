@@ -3,7 +3,6 @@ package blame
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,8 +29,8 @@ type Case struct {
 	// Trial has the function and its launch, and Ruling is the word on its final code.
 	Trial  trial.Trial
 	Ruling result.Ruling
-	// Suspect, if set, is the pass to try first. If that is the guilty one, two runs of llc show it.
-	Suspect string
+	// Suspects are the passes to try first. If one is guilty, few runs of llc show it.
+	Suspects []string
 }
 
 // Guilt is where a program first goes wrong.
@@ -141,10 +140,12 @@ func (s *search) firstOf(stop int) int {
 	return stop
 }
 
-// firstProbes returns the stops around the suspect, and then those around selection, which is the likeliest.
+// firstProbes returns the stops around the suspects, and then those around selection, which is the likeliest.
 func (s *search) firstProbes() (probes []int) {
-	if at := s.index(s.Suspect); at >= 0 {
-		probes = []int{at, at - 1}
+	for at, stop := range s.stops {
+		if slices.Contains(s.Suspects, stop.Pass) {
+			probes = append(probes, at, at-1)
+		}
 	}
 	return append(probes, s.selected, s.selected-1)
 }
@@ -228,8 +229,6 @@ func (s *search) judge(file *machine.File, stop int) (at *stage, err error) {
 	return at, err
 }
 
-var verifiedPass = regexp.MustCompile(`(?m)^# After (.*)$`)
-
 // lookForTrap asks whether the pass was given something that it had a right to rely on, and that was untrue.
 func (g *Guilt) lookForTrap() error {
 	s := g.search
@@ -244,9 +243,9 @@ func (g *Guilt) lookForTrap() error {
 		return nil
 	}
 	built, err := s.Tools.StopAt(s.ctx, s.Build, s.stops[g.right], s.Text, "-verify-machineinstrs")
-	if match := verifiedPass.FindStringSubmatch(built.Log); err == nil && built.Status == llvm.Invalid && match != nil {
+	if named := llvm.PassNamedIn(built.Log, llvm.Invalid); err == nil && built.Status == llvm.Invalid && named != "" {
 		g.Exposer = g.Pass
-		g.Pass, err = s.Tools.PassName(s.ctx, match[1])
+		g.Pass, err = s.Tools.PassName(s.ctx, named)
 	}
 	return err
 }

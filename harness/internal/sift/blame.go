@@ -1,41 +1,30 @@
 package sift
 
 import (
-	"regexp"
-
 	"github.com/difftest/difftest/harness/internal/blame"
 	"github.com/difftest/difftest/internal/llvm"
 	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
 )
 
-// runningPass finds the innermost pass in a stack dump of llc.
-var runningPass = regexp.MustCompile(`(?s).*Running pass '([^']+)' on function`)
-
-// verifiedAfter finds the pass whose output the machine verifier refuses.
-var verifiedAfter = regexp.MustCompile(`(?m)^# After (.+)$`)
-
-// blame finds the guilty pass of a program that fails by itself. It is quicker if that is the suspect.
-func (g *sifting) blame(p *program, suspect string) (e *example, err error) {
+// blame finds the guilty pass of a program that fails by itself. It is quicker if that is among the suspects.
+func (g *sifting) blame(p *program, suspects ...string) (e *example, err error) {
 	e = &example{program: p, pass: blame.Unknown}
-	switch v, match := p.outcome.Verdict, runningPass.FindStringSubmatch(p.outcome.Message); {
-	case v == result.Timeout || !v.Fails(false):
+	switch named := p.passInMessage(); {
+	case p.outcome.Verdict == result.Timeout || !p.outcome.Verdict.Fails(false):
 		return e, nil
 	case p.Build.Codegen == "":
-	case v == result.Crash && match != nil:
-		e.pass, err = g.tools.PassName(g.ctx, match[1])
+	case named != "":
+		e.pass, err = g.tools.PassName(g.ctx, named)
 		return e, err
-	case v == result.Invalid && verifiedAfter.MatchString(p.outcome.Message):
-		e.pass, err = g.tools.PassName(g.ctx, verifiedAfter.FindStringSubmatch(p.outcome.Message)[1])
-		return e, err
-	case v == result.Miscompile:
+	case p.outcome.Verdict == result.Miscompile:
 		m, err := p.Build.ReadModule("case", []byte(p.Text))
 		if err != nil {
 			return e, err
 		}
 		t := trial.Trial{Func: m.Entries()[0], Target: p.Target, Release: g.tools.Release(), Unoptimised: p.IsUnoptimised(), Launch: p.Launch}
 		guilt, err := blame.Find(g.ctx, blame.Case{
-			Tools: g.tools, Judge: g.judge, Build: p.Build, Text: []byte(p.Text), Trial: t, Ruling: p.outcome.Ruling, Suspect: suspect,
+			Tools: g.tools, Judge: g.judge, Build: p.Build, Text: []byte(p.Text), Trial: t, Ruling: p.outcome.Ruling, Suspects: suspects,
 		})
 		if err != nil || guilt.Pass != blame.Unknown {
 			return &example{p, guilt.Pass, guilt}, err
@@ -45,12 +34,22 @@ func (g *sifting) blame(p *program, suspect string) (e *example, err error) {
 	return e, err
 }
 
-// suspectAmong returns the pass of the first rule that fits, or "".
-func (p *program) suspectAmong(rules []rule) string {
-	if matches := p.matches(rules); len(matches) > 0 {
-		return matches[0].pattern.Pass
+// passInMessage returns how llc has described the pass in which it stopped, or "".
+func (p *program) passInMessage() string {
+	if p.outcome.Verdict == result.Invalid {
+		return llvm.PassNamedIn(p.outcome.Message, llvm.Invalid)
 	}
-	return ""
+	return llvm.PassNamedIn(p.outcome.Message, llvm.Crashed)
+}
+
+// passesOfFirst returns the passes that the first match, and the others of its bug, name.
+func passesOfFirst(matches []match) (passes []string) {
+	for _, m := range matches {
+		if m.bug == matches[0].bug {
+			passes = append(passes, m.pattern.Pass)
+		}
+	}
+	return passes
 }
 
 // bisect names the first optional pass with which the program fails.

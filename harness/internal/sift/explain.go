@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/harness/internal/blame"
+	"github.com/difftest/difftest/harness/internal/trigger"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 )
@@ -18,6 +19,8 @@ type suspect struct {
 	// stripped is the case less the triggers that were taken out. It still fails.
 	stripped *program
 	spent    map[*record.Pattern]bool
+	// blamed is stripped with its guilty pass, once that has been looked for.
+	blamed *example
 
 	// bug explains the case, which stopped failing when its trigger was taken out of stripped.
 	bug *bug
@@ -42,16 +45,17 @@ func (s *Sifter) suspect(c Failure) *suspect {
 func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 	for {
 		var tried []*suspect
-		var taken []rule
+		var taken [][]match // each from the one that is tried on
 		var programs []*program
 		for _, one := range suspects {
 			if one.bug != nil {
 				continue
 			}
-			for _, m := range one.stripped.matches(slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return one.spent[r.pattern] })) {
+			matches := one.stripped.matches(slices.DeleteFunc(slices.Clone(rules), one.rulesOut))
+			for i, m := range matches {
 				one.spent[m.pattern] = true
 				if p := one.stripped.without(m); p != nil {
-					tried, taken, programs = append(tried, one), append(taken, m.rule), append(programs, p)
+					tried, taken, programs = append(tried, one), append(taken, matches[i:]), append(programs, p)
 					break
 				}
 			}
@@ -64,26 +68,39 @@ func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 		}
 		for i, one := range tried {
 			if programs[i].cures(one.stripped) {
-				if agrees, err := g.blames(one.stripped, taken[i]); err != nil {
+				if agrees, err := g.blames(one, taken[i]); err != nil {
 					return err
 				} else if !agrees {
 					continue
 				}
 			}
-			one.learn(taken[i].bug, programs[i])
+			one.learn(taken[i][0].bug, programs[i])
 		}
 		suspects = tried
 	}
 }
 
-// blames reports whether a failing program's guilty pass can be a rule's. Most of a campaign's failures are the selector's,
-// so there that is taken on trust.
-func (g *sifting) blames(p *program, r rule) (bool, error) {
-	if pass := r.pattern.Pass; !g.options.Each && p.outcome.Verdict == result.Miscompile && (pass == "amdgpu-isel" || pass == blame.GlobalISel) {
+// rulesOut reports whether a rule has been tried on the suspect, or names a pass that is known to be innocent.
+func (one *suspect) rulesOut(r rule) bool {
+	return one.spent[r.pattern] || one.blamed != nil && !one.blamed.mayBeOf(r)
+}
+
+// blames reports whether a suspect's guilty pass can be that of the first match, or of another with its bug and its trigger.
+// Most of a campaign's failures are the selector's, so there that is taken on trust, if the pattern has seen its work in the code.
+func (g *sifting) blames(one *suspect, matches []match) (_ bool, err error) {
+	first := matches[0].pattern
+	isSelector := (first.Pass == "amdgpu-isel" || first.Pass == blame.GlobalISel) && trigger.SpeaksOfCode(first)
+	if first.Pass == blame.Unknown || isSelector && !g.options.Each && one.stripped.outcome.Verdict == result.Miscompile {
 		return true, nil
 	}
-	e, err := g.blame(p, r.pattern.Pass)
-	return err == nil && e.mayBeOf(r), err
+	if one.blamed == nil {
+		if one.blamed, err = g.blame(one.stripped, passesOfFirst(matches)...); err != nil {
+			return false, err
+		}
+	}
+	return slices.ContainsFunc(matches, func(m match) bool {
+		return m.bug == matches[0].bug && m.pattern.Trigger == first.Trigger && one.blamed.mayBeOf(m.rule)
+	}), nil
 }
 
 func (e *example) mayBeOf(r rule) bool {
@@ -96,7 +113,7 @@ func (one *suspect) learn(b *bug, without *program) {
 	case without.cures(one.stripped):
 		one.bug = b
 	case v == one.stripped.outcome.Verdict || v == result.Miscompile: // Anything else may be the doing of the edit.
-		one.stripped = without
+		one.stripped, one.blamed = without, nil
 	}
 }
 

@@ -12,8 +12,6 @@ import (
 	"github.com/difftest/difftest/internal/syntax"
 )
 
-const wrongValue = "a wrong value"
-
 // AsItCame returns the finding that shows a failure without running any tool. Its id says only how the case fails.
 func (s *Sifter) AsItCame(c Failure) result.Finding {
 	o, run := c.Outcome, c.Build.Command("opt", "llc")
@@ -115,7 +113,7 @@ func (g *sifting) newBug(e *example) (*bug, error) {
 	d := facts.Describe(experiments)
 	identity := []string{"back end", verdict.String(), record.PassName(e.pass), reason}
 	// Any other reason, and the pass of a crash, say more than the instructions that happen to be left.
-	if reason == wrongValue {
+	if reason == result.WrongValue {
 		identity = append(identity, d.Key)
 	}
 	b.ID, b.Title = g.options.Records.Apart(result.IDOf(identity...)), title(d, verdict, reason, e.Build)
@@ -137,7 +135,7 @@ func title(d trigger.Description, verdict result.Verdict, reason string, b synta
 		return subject + " crashes " + cmp.Or(map[string]string{"": "opt"}[b.Codegen], "llc") + ": " + reason
 	case verdict == result.Invalid:
 		return subject + " gives invalid code: " + reason
-	case reason == wrongValue:
+	case reason == result.WrongValue:
 		return subject + " gives " + reason
 	}
 	return subject + " leads to " + reason

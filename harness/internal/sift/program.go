@@ -64,10 +64,12 @@ func (p *program) failsLike(other *program) bool {
 	return p.outcome.Verdict == other.outcome.Verdict && reasonOf(p.outcome) == reasonOf(other.outcome)
 }
 
-// cures reports whether p, which was made of a failing program, is rid of its failure. Code has to be seen to be right.
+// cures reports whether p, which was made of a failing program, is rid of its failure. Code has to be seen to be right, or
+// at least to run without the fault that it had.
 func (p *program) cures(failing *program) bool {
 	v := p.outcome.Verdict
-	return !v.Fails(false) && (v.Judged() || failing.outcome.Verdict != result.Miscompile)
+	runs := p.outcome.Reason == result.NothingKnown && reasonOf(failing.outcome) != result.WrongValue
+	return !v.Fails(false) && (v.Judged() || runs || failing.outcome.Verdict != result.Miscompile)
 }
 
 func (p *program) facts() *trigger.Case {
@@ -84,13 +86,22 @@ type match struct {
 func (p *program) matches(rules []rule) (found []match) {
 	facts := p.facts()
 	for _, r := range rules {
-		if r.pattern.Shows(record.Symptom{Pass: r.pattern.Pass, Verdict: p.outcome.Verdict, Reason: reasonOf(p.outcome)}) {
+		if p.shows(r.pattern) {
 			if lines := facts.Lines(r.pattern); len(lines) > 0 {
 				found = append(found, match{r, lines})
 			}
 		}
 	}
 	return found
+}
+
+// shows reports whether the program fails as a pattern says. A wrong value may also be an address, or a loop's bound.
+func (p *program) shows(pattern *record.Pattern) bool {
+	symptom := record.Symptom{Pass: pattern.Pass, Verdict: p.outcome.Verdict, Reason: reasonOf(p.outcome)}
+	if pattern.Message == result.WrongValue && (symptom.Reason == result.StrayAccess || symptom.Reason == result.Endless) {
+		symptom.Reason = result.WrongValue
+	}
+	return pattern.Shows(symptom)
 }
 
 // without returns the program less a match's trigger, yet to be run, or nil.

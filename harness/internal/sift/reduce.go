@@ -110,13 +110,13 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 			return nil, err
 		}
 		if p.failsLike(start) {
-			return g.blame(p, p.suspectAmong(g.known))
+			return g.blame(p, passesOfFirst(p.matches(g.known))...)
 		}
 	}
 	if !g.options.Each {
 		return nil, nil
 	}
-	return g.blame(start, "")
+	return g.blame(start)
 }
 
 // runWave runs the candidates of one round, and returns those that it has skipped. Each that stops the tool costs a process,

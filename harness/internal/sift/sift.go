@@ -14,6 +14,7 @@ import (
 	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
+	"github.com/difftest/difftest/internal/syntax/ir"
 	"github.com/difftest/difftest/oracle"
 )
 
@@ -35,6 +36,8 @@ type Sifter struct {
 	options triage.Options
 	// rules are those of the records, in the order in which they are tried.
 	rules []rule
+	// stoppers are the patterns of recorded bugs that end a run of llc.
+	stoppers []*record.Pattern
 
 	mu    sync.Mutex
 	shown map[string]int // by id, the lowest case that has been returned with its programs
@@ -69,9 +72,27 @@ func New(tools *llvm.Toolchain, options triage.Options) *Sifter {
 			}
 		}
 		slices.SortStableFunc(rules, func(a, b rule) int { return record.Narrower(a.pattern, b.pattern) })
+		for _, r := range rules {
+			if !slices.Contains(r.pattern.Verdicts, result.Miscompile) {
+				s.stoppers = append(s.stoppers, r.pattern)
+			}
+		}
 		s.rules = append(s.rules, rules...)
 	}
 	return s
+}
+
+// MayStopLLC reports whether a case that is yet to be compiled has the trigger of a recorded crash, hang or invalid code.
+func (s *Sifter) MayStopLLC(c Failure) bool {
+	if len(s.stoppers) == 0 {
+		return false
+	}
+	m, err := ir.ReadDraft([]byte(c.Text), c.Function)
+	if err != nil {
+		return false
+	}
+	facts := &trigger.Case{Module: m, Build: c.Build}
+	return slices.ContainsFunc(s.stoppers, func(p *record.Pattern) bool { return len(facts.Lines(p)) > 0 })
 }
 
 // A sifting is one call of Group.

@@ -22,8 +22,8 @@ type Experiment struct {
 	g       *graph
 	in      *draft.Inst
 	operand int // that is hidden, or -1 if the instruction is taken out
-	// option is set, and nothing else, if it is an attribute of a kernel's parameters that is taken out.
-	option string
+	// general is set, and nothing else, if what is taken out is no one instruction: an attribute of a kernel's parameters, or a type.
+	general *Description
 }
 
 // maxExperiments bounds them for a case that has stayed large.
@@ -49,16 +49,35 @@ func (c *Case) Experiments() (list []*Experiment) {
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *Experiment) int { return cmp.Compare(b.rank(), a.rank()) })
-	list = list[:min(len(list), maxExperiments)]
-	for _, p := range c.Module.Entry().Params {
+	return append(list[:min(len(list), maxExperiments)], c.generalExperiments()...)
+}
+
+func (c *Case) generalExperiments() (list []*Experiment) {
+	entry, via := c.Module.Entry(), record.Term("via="+Via(c.Build))
+	for _, p := range entry.Params {
 		for _, option := range p.Options {
 			name := optionName(option)
-			if c.Module.Entry().IsKernel() && !slices.ContainsFunc(list, func(e *Experiment) bool { return e.option == name }) {
-				list = append(list, &Experiment{Module: c.withoutOption(name), option: name})
+			if entry.IsKernel() && !slices.ContainsFunc(list, func(e *Experiment) bool { return e.general.Key == name }) {
+				pattern := record.Pattern{Of: []record.Term{"op=ret", via, "kernel"}, Trigger: record.Term("param=" + name)}
+				list = append(list, &Experiment{Module: c.withoutOption(name), general: &Description{Pattern: pattern, Key: name, Subject: "a kernel's parameter with " + name}})
 			}
 		}
 	}
+	if last := lastWithOddLanes(c.graph(entry)); last != nil {
+		pattern := record.Pattern{Of: []record.Term{record.Term("op=" + opName(last)), via}, Trigger: oddLanes}
+		subject := opName(last) + " of a vector of odd integers"
+		list = append(list, &Experiment{Module: c.withoutLines(c.Lines(&pattern)), general: &Description{Pattern: pattern, Key: subject, Subject: subject}})
+	}
 	return list
+}
+
+func lastWithOddLanes(g *graph) (last *draft.Inst) {
+	for in := range g.f.Insts() {
+		if in.Line != 0 && g.holds(in, oddLanes) {
+			last = in
+		}
+	}
+	return last
 }
 
 // source returns the instruction whose result is hidden, or nil.
@@ -81,7 +100,7 @@ func (e *Experiment) rank() int { return rankOf(e.anchor()) }
 
 // tellingFacts narrow the patterns of instructions that are about control and memory.
 var tellingFacts = map[string][]string{
-	"phi": {"uniform"}, "ret": {"late", "uniform"}, "alloca": {"late"}, "call": {"flag=inreg", "flag=byval", "flag=tail"},
+	"phi": {"uniform"}, "ret": {"late", "uniform"}, "alloca": {"late"}, "call": {"indirect", "flag=inreg", "flag=byval", "flag=tail"},
 }
 
 // Description is what can be said of a new bug.
@@ -96,12 +115,10 @@ type Description struct {
 
 // Describe sums up the experiments on a reduced case.
 func (c *Case) Describe(experiments []*Experiment) Description {
-	cures := slices.DeleteFunc(slices.Clone(experiments), func(e *Experiment) bool { return !e.Cures || e.option != "" || e.anchor().Line == 0 })
-	at := slices.IndexFunc(experiments, func(e *Experiment) bool { return e.Cures && e.option != "" })
-	if at >= 0 && (len(cures) == 0 || isOrdinary(cures[0].anchor())) {
-		option := experiments[at].option
-		pattern := record.Pattern{Of: []record.Term{"op=ret", record.Term("via=" + Via(c.Build)), "kernel"}, Trigger: record.Term("param=" + option)}
-		return Description{Pattern: pattern, Key: option, Subject: "a kernel's parameter with " + option}
+	cures := slices.DeleteFunc(slices.Clone(experiments), func(e *Experiment) bool { return !e.Cures || e.general != nil || e.anchor().Line == 0 })
+	at := slices.IndexFunc(experiments, func(e *Experiment) bool { return e.Cures && e.general != nil })
+	if at >= 0 && (len(cures) == 0 || isOrdinary(cures[0].anchor()) && experiments[at].general.Pattern.Trigger != oddLanes) {
+		return *experiments[at].general
 	}
 	if len(cures) == 0 {
 		return Description{Key: c.shape(), Subject: c.shape()}

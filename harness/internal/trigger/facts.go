@@ -20,11 +20,18 @@ type Case struct {
 	Build  syntax.Build
 	// Code names what its final code holds, as CodeOf does.
 	Code []string
+
+	graphs map[*draft.Func]*graph
 }
 
 // IsForPrograms reports whether a pattern is about whole programs, and not about single folds.
-func IsForPrograms(p *record.Pattern) bool {
-	return slices.ContainsFunc(p.Of, func(t record.Term) bool { return strings.HasPrefix(string(t), "via=") })
+func IsForPrograms(p *record.Pattern) bool { return hasTerm(p, "via=") }
+
+// SpeaksOfCode reports whether a pattern needs some instruction in the final code.
+func SpeaksOfCode(p *record.Pattern) bool { return hasTerm(p, "code=") }
+
+func hasTerm(p *record.Pattern, prefix string) bool {
+	return slices.ContainsFunc(p.Of, func(t record.Term) bool { return strings.HasPrefix(string(t), prefix) })
 }
 
 // Via names what compiles a build's last stage.
@@ -99,7 +106,14 @@ type graph struct {
 }
 
 func (c *Case) graph(f *draft.Func) *graph {
+	if g := c.graphs[f]; g != nil {
+		return g
+	}
 	g := &graph{Case: c, f: f, defs: map[string]*draft.Inst{}, users: map[string][]*draft.Inst{}}
+	if c.graphs == nil {
+		c.graphs = map[*draft.Func]*graph{}
+	}
+	c.graphs[f] = g
 	for in := range f.Insts() {
 		if in.Name != "" {
 			g.defs[in.Name] = in
@@ -140,8 +154,10 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 		})
 	case "kernel":
 		return g.f.IsKernel()
-	case "mattr":
-		return slices.Contains(strings.Split(g.Build.Features, ","), value)
+	case oddLanes:
+		return hasOddLanes(in.Type) || slices.ContainsFunc(in.Args(), func(v draft.Value) bool { return hasOddLanes(v.Type) })
+	case "indirect":
+		return in.Is("call") && !strings.HasPrefix(in.Callee(), "@")
 	case "vector":
 		return typeOf(in).Known() && typeOf(in).Kind == module.Vector
 	case "flag":
@@ -160,16 +176,35 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 	case "late":
 		b, _ := g.f.Locate(in)
 		return b != g.f.Blocks[0]
-	case "via":
-		return value == Via(g.Build)
-	case "level":
-		return strings.HasPrefix(g.Build.Codegen, value)
-	case "cpu":
-		return strings.HasPrefix(g.Build.CPU, value)
-	case "code":
-		return slices.Contains(g.Code, value)
+	}
+	if holds, isOfWhole := g.holdsOfWhole(fact); isOfWhole {
+		return holds
 	}
 	return len(g.operandsWith(in, fact)) > 0
+}
+
+// holdsOfWhole settles the facts that are the same for every instruction.
+func (c *Case) holdsOfWhole(fact string) (holds, isOfWhole bool) {
+	switch key, value, _ := strings.Cut(fact, "="); key {
+	case "via":
+		return value == Via(c.Build), true
+	case "level":
+		return strings.HasPrefix(c.Build.Codegen, value), true
+	case "cpu":
+		return strings.HasPrefix(c.Build.CPU, value), true
+	case "mattr":
+		return slices.Contains(strings.Split(c.Build.Features, ","), value), true
+	case "code":
+		return slices.Contains(c.Code, value), true
+	}
+	return false, false
+}
+
+// oddLanes is the fact that an instruction takes or gives a vector of integers that no machine has, such as i24.
+const oddLanes = "odd-lanes"
+
+func hasOddLanes(t draft.Type) bool {
+	return t.Known() && t.Kind == module.Vector && t.Scalar().Kind == module.Int && !slices.Contains([]int{1, 8, 16, 32, 64, 128}, t.Scalar().Bits)
 }
 
 // operandsWith returns the operands of which a fact holds.

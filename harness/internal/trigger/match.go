@@ -11,21 +11,25 @@ import (
 // Lines returns where the instructions were read at which a pattern fits. Edits keep lines, so what is found in a reduced
 // case can be taken out of the one that it came from.
 func (c *Case) Lines(p *record.Pattern) (lines []int) {
+	if slices.ContainsFunc(p.Of, c.rulesOut) {
+		return nil
+	}
 	for _, f := range c.Module.Funcs {
-		var g *graph
 		for in := range f.Insts() {
-			if in.Line == 0 || !mayStart(p.Of[0], in) {
-				continue
-			}
-			if g == nil {
-				g = c.graph(f)
-			}
-			if p.Fits(g.at(in)) {
+			if in.Line != 0 && mayStart(p.Of[0], in) && p.Fits(c.graph(f).at(in)) {
 				lines = append(lines, in.Line)
 			}
 		}
 	}
 	return lines
+}
+
+// rulesOut reports whether the build or the code shows that a term holds of no instruction.
+func (c *Case) rulesOut(t record.Term) bool {
+	return t[0] != '!' && !t.Holds(func(fact string) bool {
+		holds, isOfWhole := c.holdsOfWhole(fact)
+		return holds || !isOfWhole
+	})
 }
 
 // mayStart spares the graph for the many instructions that a pattern's first term rules out.
@@ -42,6 +46,9 @@ func mayStart(first record.Term, in *draft.Inst) bool {
 func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same bool) {
 	if name, isOption := strings.CutPrefix(string(trigger), "param="); isOption {
 		return c.withoutOption(name), false
+	}
+	if trigger == oddLanes { // To hide such a vector takes conversions, which have bugs of their own.
+		return c.withoutLines(lines), false
 	}
 	m, same = c.Module.Clone(), true
 	changed := false
@@ -69,6 +76,21 @@ func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same 
 		return nil, false
 	}
 	return m, same
+}
+
+// withoutLines drops the instructions at some lines, and what only they needed.
+func (c *Case) withoutLines(lines []int) *draft.Module {
+	m := c.Module.Clone()
+	for n, f := range m.Funcs {
+		for old := range c.Module.Funcs[n].Insts() {
+			if slices.Contains(lines, old.Line) {
+				b, i := f.Locate(old)
+				f.Drop(b.Insts[i])
+			}
+		}
+		f.Sweep()
+	}
+	return m
 }
 
 // withoutOption drops an attribute from the entry's parameters.

@@ -143,6 +143,20 @@ func (m *Module) TakeOut(f *Func, in *Inst) (done, same bool) {
 	return true, false
 }
 
+// Drop does away with an instruction, and gives its users zero. One that ends a block gets zero for its first operand.
+func (f *Func) Drop(in *Inst) {
+	switch b, i := f.Locate(in); {
+	case i == len(b.Insts)-1:
+		if args := in.Args(); len(args) > 0 {
+			f.Set(in, in.WithArg(0, Zero(args[0].Type)))
+		}
+	case in.HasResult():
+		f.Replace(in, Zero(in.Type))
+	case in.Name == "":
+		f.Delete(in)
+	}
+}
+
 // convert returns the low bits of a number as another type.
 func (m *Module) convert(f *Func, before *Inst, v Value, to Type) Value {
 	if v.Type == to {

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -20,6 +21,7 @@ func (l *Loaded) Read(listing []byte, target prog.Target) (*code.Object, error) 
 	var section *code.Section
 	var printedFrom uint64
 	texts := l.texts
+	o.Insts = make([]code.Inst, 0, bytes.Count(listing, []byte("//")))
 	for line := range strings.Lines(string(listing)) {
 		if name, starts := strings.CutPrefix(line, "Disassembly of section "); starts {
 			name = strings.TrimSuffix(strings.TrimSpace(name), ":")

@@ -21,6 +21,9 @@ var (
 // AccessOf returns the access that a mnemonic names, without its operands, or nil. If it has two offsets, they count
 // in units of stride bytes; else that is 0.
 func AccessOf(mnemonic string) (a *code.Access, stride int64) {
+	if strings.HasPrefix(mnemonic, "v_") { // Most are, and the expressions are slow.
+		return nil, 0
+	}
 	a = new(code.Access)
 	if m := transfer.FindStringSubmatch(mnemonic); m != nil {
 		a.Path, a.Store = paths[m[1]], m[2] == "store" || m[2] == "write"

@@ -41,7 +41,7 @@ type Values struct {
 	formats []enclose.Format
 	divides bool
 	// history holds the last values of each width, so that a lane's next one can be related to them.
-	history map[int][]uint64
+	history [65][]uint64
 }
 
 // maxProgramConstants bounds the constants that are taken from a program.
@@ -93,7 +93,10 @@ func (v *Values) note(value *module.Value) {
 
 // Restart makes the values that follow depend on the seed alone.
 func (v *Values) Restart(seed uint64) {
-	v.Rand, v.history = rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15)), map[int][]uint64{}
+	v.Rand = rand.New(rand.NewPCG(seed, 0x9e3779b97f4a7c15))
+	for width, values := range &v.history {
+		v.history[width] = values[:0]
+	}
 }
 
 func pick[T any](v *Values, list []T) T { return list[v.IntN(len(list))] }

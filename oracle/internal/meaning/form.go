@@ -59,10 +59,15 @@ type Scalar struct {
 }
 
 // Forms builds each form once. The zero value is ready; it is not safe for concurrent use.
-type Forms struct{ built map[Key]*Form }
+type Forms struct {
+	built map[Key]*Form
+	// Each form has a graph of its own. What builds that is large, and serves them all.
+	world *World
+	run   *Run
+}
 
 // maxForms bounds the memory that forms hold. Those in use stay valid when the others are forgotten.
-const maxForms = 2048
+const maxForms = 4096
 
 // Get returns a form, or nil if the opcode has no semantic function.
 func (fs *Forms) Get(key Key) *Form {
@@ -71,7 +76,7 @@ func (fs *Forms) Get(key Key) *Form {
 		if fs.built == nil || len(fs.built) >= maxForms {
 			fs.built = map[Key]*Form{}
 		}
-		form = build(key)
+		form = fs.build(key)
 		fs.built[key] = form
 	}
 	return form
@@ -80,8 +85,12 @@ func (fs *Forms) Get(key Key) *Form {
 // Computes reports whether the opcode has a semantic function.
 func Computes(op prog.Op) bool { return semantics[op] != nil }
 
-func build(key Key) *Form {
-	w, r, form := NewWorld(), new(Run), new(Form)
+func (fs *Forms) build(key Key) *Form {
+	if fs.world == nil {
+		fs.world, fs.run = NewWorld(), new(Run)
+	}
+	w, r, form := fs.world, fs.run, new(Form)
+	w.Graph = term.NewGraph()
 	w.Reset(key.Target)
 	f := &prog.Func{Setting: prog.Setting{Lang: prog.MIR, Target: key.Target, Mode: key.Mode, Release: prog.NewestRelease}}
 	if key.Results[0].Bits != 0 {

@@ -4,8 +4,6 @@ package memory
 import (
 	"encoding/binary"
 	"iter"
-	"maps"
-	"slices"
 
 	"github.com/difftest/difftest/oracle/internal/enclose"
 )
@@ -46,9 +44,9 @@ const (
 )
 
 type page struct {
+	stamps        [pageSize / stampRun]*[stampRun]stamps
 	data, unknown [pageSize]byte
 	marks         [pageSize]marks
-	stamps        *[pageSize]stamps
 }
 
 // Buffer is one machine's copy of some memory. Pages come into being when they are first touched.
@@ -57,7 +55,7 @@ type Buffer struct {
 	Image *Image
 	junk  uint64
 
-	pages  map[int]*page
+	pages  pageTable[page]
 	last   *page
 	lastAt int
 	spans  map[int]Word
@@ -65,7 +63,7 @@ type Buffer struct {
 
 // NewBuffer returns memory with an image, or if that is nil with the junk of a seed.
 func NewBuffer(image *Image, seed uint64) *Buffer {
-	return &Buffer{Image: image, junk: seed, pages: map[int]*page{}, lastAt: -1}
+	return &Buffer{Image: image, junk: seed, lastAt: -1}
 }
 
 // Junk returns arbitrary bits that depend on both numbers.
@@ -90,10 +88,11 @@ func (b *Buffer) page(offset int) *page {
 }
 
 func (b *Buffer) turnTo(number int) {
-	p := b.pages[number]
+	entry := b.pages.entry(number)
+	p := *entry
 	if p == nil {
 		p = new(page)
-		if b.pages[number] = p; b.Image != nil {
+		if *entry = p; b.Image != nil {
 			p.data = b.Image.page(number).data
 		} else {
 			fillWithJunk(&p.data, b.junk, number)
@@ -210,14 +209,21 @@ func (b *Buffer) Touched(offset, size int) bool {
 // Written yields the offsets of the bytes that have been stored to, in order.
 func (b *Buffer) Written() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for _, number := range slices.Sorted(maps.Keys(b.pages)) {
-			for i, m := range &b.pages[number].marks {
+		for number, p := range b.pages.all() {
+			for i, m := range &p.marks {
 				if m&written != 0 && !yield(number*pageSize+i) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// HoldsAsIn reports whether a byte is fully known, and the other buffer has just that at an offset of its own.
+func (b *Buffer) HoldsAsIn(offset int, other *Buffer, otherOffset int) bool {
+	p, at := b.page(offset), offset%pageSize
+	q, otherAt := other.page(otherOffset), otherOffset%pageSize
+	return (p.marks[at]|q.marks[otherAt])&(poison|address|spanned) == 0 && p.unknown[at] == 0 && p.data[at] == q.data[otherAt]
 }
 
 // SpanAt returns the size of the float with a span that starts at an offset, or 0.
@@ -231,7 +237,7 @@ func (b *Buffer) SpanAt(offset int) int {
 // Forget makes a range of a buffer without an image undefined again.
 func (b *Buffer) Forget(offset, size int) {
 	for at := offset; at < offset+size; at += pageSize - at%pageSize {
-		if p := b.pages[at/pageSize]; p != nil {
+		if p := *b.pages.entry(at / pageSize); p != nil {
 			clear(p.marks[at%pageSize : min(at%pageSize+offset+size-at, pageSize)])
 		}
 	}
@@ -251,7 +257,7 @@ func (b *Buffer) Around(offset int) (start, size int) {
 
 // TouchedAsIn reports whether the other buffer has been touched wherever this one has.
 func (b *Buffer) TouchedAsIn(other *Buffer) bool {
-	for number, p := range b.pages {
+	for number, p := range b.pages.all() {
 		for i, m := range &p.marks {
 			if m != 0 && !other.Touched(number*pageSize+i, 1) {
 				return false

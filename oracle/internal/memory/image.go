@@ -12,7 +12,7 @@ type Image struct {
 	// Drawn lists the values that have been chosen.
 	Drawn []Drawn
 
-	pages  map[int]*imagePage
+	pages  pageTable[imagePage]
 	frozen bool
 }
 
@@ -36,12 +36,11 @@ type imagePage struct {
 }
 
 func (im *Image) page(number int) *imagePage {
-	p := im.pages[number]
+	entry := im.pages.entry(number)
+	p := *entry
 	if p == nil {
-		if p = new(imagePage); im.pages == nil {
-			im.pages = map[int]*imagePage{}
-		}
-		if im.pages[number] = p; im.Draw != nil {
+		p = new(imagePage)
+		if *entry = p; im.Draw != nil {
 			fillWithJunk(&p.data, im.Seed, number)
 		}
 		copy(p.data[:], im.Fixed[min(number*pageSize, len(im.Fixed)):])

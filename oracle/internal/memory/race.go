@@ -34,6 +34,9 @@ type stamp struct {
 	update uint8
 }
 
+// stampRun bytes get their stamps at once. Stamps are large, and a lane often touches only a few bytes of its page.
+const stampRun = 16
+
 type stamps struct {
 	writer, reader stamp
 	line           int32 // of the last store
@@ -93,10 +96,10 @@ func (b *Buffer) Check(offset, size int, t *Touch, c *Clock) (worst Conflict) {
 	own := stamp{c.Now, t.By, t.kind()}
 	for i := range size {
 		p, at := b.page(offset+i), (offset+i)%pageSize
-		if p.stamps == nil {
-			p.stamps = new([pageSize]stamps)
+		if p.stamps[at/stampRun] == nil {
+			p.stamps[at/stampRun] = new([stampRun]stamps)
 		}
-		s := &p.stamps[at]
+		s := &p.stamps[at/stampRun][at%stampRun]
 		wroteItToo := s.writer.Lane == everyLane && s.writer.Wave == t.By.Wave
 		afterWriter := c.orders(s.writer, t.By) || wroteItToo && !t.Store
 		if sameStore := t.Store && s.writer.update|own.update == 0 && p.data[at] == byte(t.Bits>>(8*i)); !afterWriter && !sameStore {
@@ -143,10 +146,10 @@ func (s *stamp) join(next stamp, ordered bool) {
 
 // Writer returns the line of the last store to a byte, or 0, and the work-item that made it if that was one alone.
 func (b *Buffer) Writer(offset int) (line int, by Actor, alone bool) {
-	p := b.page(offset)
-	if p.stamps == nil {
+	run := b.page(offset).stamps[offset%pageSize/stampRun]
+	if run == nil {
 		return 0, Actor{}, false
 	}
-	s := p.stamps[offset%pageSize]
+	s := &run[offset%stampRun]
 	return int(s.line), s.writer.Actor, s.writer.time != 0 && s.writer.Lane >= 0
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
 	"github.com/difftest/difftest/internal/prog/module"
+	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/term"
 	"github.com/difftest/difftest/oracle/internal/abi"
 	"github.com/difftest/difftest/oracle/internal/meaning"
@@ -110,10 +111,10 @@ type FaultKind string
 // The kinds of fault.
 const (
 	MissingWait     FaultKind = "a missing wait"
-	StrayAccess     FaultKind = "an access that the IR does not make"
+	StrayAccess     FaultKind = result.StrayAccess
 	SmallDescriptor FaultKind = "a descriptor that is too small"
 	BrokenCall      FaultKind = "a broken calling convention"
-	Endless         FaultKind = "code that does not end"
+	Endless         FaultKind = result.Endless
 	Derailed        FaultKind = "a trap or a jump that the IR does not make"
 	// Unmodelled is no fault of the code.
 	Unmodelled FaultKind = "an instruction that is not modelled"

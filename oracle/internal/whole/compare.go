@@ -49,7 +49,7 @@ func compare(launch *abi.Launch, globals []*module.Global, ir *simt.Result, out 
 				d.want.Bits, d.got.Bits, d.width = uint64(extension.Extend(uint32(d.want.Bits))), out.register(lane), 32
 			}
 			if c.first == nil || out.doubted>>c.first.lane&1 != 0 && out.doubted>>lane&1 == 0 {
-				c.first = &d
+				c.first = new(d)
 			}
 		}
 	}
@@ -85,7 +85,11 @@ func (c *comparison) memory(ir *memory.Region, other *memory.Buffer, start int) 
 		}
 	}
 	for offset := range ir.Written() {
-		check(offset)
+		if ir.HoldsAsIn(offset, other, start+offset) { // as nearly all do
+			c.known = true
+		} else {
+			check(offset)
+		}
 	}
 	for offset := range other.Written() {
 		if offset >= start && offset-start < size && !ir.Wrote(offset-start, 1) {

@@ -59,7 +59,7 @@ func (a *attempt) lane() int {
 
 // ruling explains an input on which the sides differ.
 func (a *attempt) ruling(verdict result.Verdict) result.Ruling {
-	r := result.Ruling{Verdict: verdict, Fault: "a wrong value"}
+	r := result.Ruling{Verdict: verdict, Fault: result.WrongValue}
 	by, known := a.actor()
 	if lane := int(by.Lane); known {
 		r.Lane = &lane

@@ -128,7 +128,7 @@ func (t *tally) whyNone() (result.Verdict, string) {
 	if stop := cmp.Or(t.stops[simt.Undefined].first, t.stops[simt.Endless].first); stop != nil && t.outcomes[dropped] > t.outcomes[blank] {
 		return result.Undecided, "no input is left on which the IR itself is right: " + stop.String()
 	}
-	return result.Undecided, "no bit of any result is known: it stores and returns nothing, or only poison and undef"
+	return result.Undecided, result.NothingKnown
 }
 
 // notes says what a verdict does not cover.

@@ -1,0 +1,9 @@
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 -global-isel %s -o -
+; expect: miscompile
+; in: 21-22
+; absent-in: 11-20
+; why: GlobalISel reads a kernel argument that is a vector of odd integers as if each filled a whole unit.
+define amdgpu_kernel void @f(<3 x i24> %a0, ptr addrspace(1) %a1) {
+  store <3 x i24> %a0, ptr addrspace(1) %a1, align 16
+  ret void
+}
