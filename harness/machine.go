@@ -104,6 +104,10 @@ func (c *Check) asksForFold(file *machineFile, it item) bool {
 	if it.Problem != "" || len(it.Func.Stack) > 0 && (file.laysOutFrames || slices.ContainsFunc(strings.Split(it.Func.Pass, ","), laysOutFrames)) {
 		return false
 	}
+	// Nor does it know the VGPR that is reserved for copies to AGPRs.
+	if t := it.Func.Target; t.Has(prog.HasAGPRs) && !t.Has(prog.UnifiedAGPRs) && strings.Contains(it.Func.Pass, "postrapseudos") {
+		return false
+	}
 	return slices.ContainsFunc(file.runs, func(run syntax.MachineRun) bool {
 		return c.foldsCanFollow(run) && cmp.Or(run.Pass, it.Func.Pass) == it.Func.Pass && (run.CPU == it.Func.Target.CPU.String() || file.IR != nil)
 	})

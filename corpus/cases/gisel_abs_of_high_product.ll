@@ -2,7 +2,7 @@
 ; expect: miscompile|crash
 ; in: 20-22
 ; absent-in: 11-19
-; why: GlobalISel leaves the high half of a 128-bit product undefined where its absolute value is taken.
+; why: GlobalISel adds a missing register into a 128-bit product of narrow factors, and a combine then makes the result undefined.
 define i64 @f(i64 %a0, i64 %a1) {
   %v0 = zext i64 %a1 to i128
   %v1 = zext i64 %a0 to i128

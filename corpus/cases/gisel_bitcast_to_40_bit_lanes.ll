@@ -2,7 +2,7 @@
 ; expect: miscompile
 ; in: 15-22
 ; absent-in: 11-14
-; why: GlobalISel casts a vector to lanes of 40 bits with the high byte of each taken from the first dword.
+; why: GlobalISel casts a vector to lanes of 40 bits as if each began at a dword, and takes every high byte from the first dword.
 define <4 x i64> @f(<10 x i16> %a0) {
   %v0 = bitcast <10 x i16> %a0 to <4 x i40>
   %v1 = zext <4 x i40> %v0 to <4 x i64>

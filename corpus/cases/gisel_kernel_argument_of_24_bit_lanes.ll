@@ -2,7 +2,7 @@
 ; expect: miscompile
 ; in: 21-22
 ; absent-in: 11-20
-; why: GlobalISel reads a kernel argument that is a vector of odd integers as if each filled a whole unit.
+; why: GlobalISel loads a vector of 24-bit integers, such as a kernel argument, as if each lane filled a dword.
 define amdgpu_kernel void @f(<3 x i24> %a0, ptr addrspace(1) %a1) {
   store <3 x i24> %a0, ptr addrspace(1) %a1, align 16
   ret void

@@ -2,7 +2,7 @@
 ; expect: miscompile
 ; in: 22
 ; absent-in: 11-19
-; why: The negation of six extended halves becomes a NaN constant.
+; why: The negation of six extended halves becomes a NaN constant where it feeds an fma of which only the low three lanes are used.
 define amdgpu_kernel void @f(<6 x half> %a0, ptr addrspace(1) %a1, <6 x float> %a2, <6 x float> %a3) {
   %v0 = alloca <6 x half>, addrspace(5)
   %v1 = fpext <6 x half> %a0 to <6 x float>

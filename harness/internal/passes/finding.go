@@ -24,7 +24,7 @@ func (r *Runner) Finding(ctx context.Context, o Outcome) (*result.Finding, error
 	if o.After != nil {
 		twin := o.After.Func(o.Func.Name)
 		edits, err := blame.Cut(machine.Edits(o.Func.Lines(), twin.Lines()), func(edits []machine.Edit) (bool, error) {
-			again, err := r.rule(ctx, o.Before, o.Func, o.After.Edited(o.Func, edits), o.Tried)
+			again, err := r.rule(ctx, o.Before, o.Func, o.After.Edited(o.Func, edits), o.Ruling)
 			return blame.FailAlike(o.Ruling, again), err
 		})
 		if err != nil {

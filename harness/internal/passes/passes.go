@@ -125,12 +125,13 @@ func (r *Runner) Target(file *machine.File, f *machine.Func) (prog.Target, error
 // Compare judges a function of one file against its namesake in another.
 func (r *Runner) Compare(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File) (o Outcome, err error) {
 	o = Outcome{Func: f, Before: before, After: after}
-	o.Ruling, err = r.rule(ctx, before, f, after, 0)
+	o.Ruling, err = r.rule(ctx, before, f, after, result.Ruling{})
 	return o, err
 }
 
-// rule tries so many inputs, or for 0 as many as the work allows.
-func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File, inputs int) (result.Ruling, error) {
+// rule tries as many inputs as the work allows, or else those that an earlier ruling took. It then gives up at twice that
+// one's work, since half of a change may leave a loop without an end.
+func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func, after *machine.File, earlier result.Ruling) (result.Ruling, error) {
 	twin := after.Func(f.Name)
 	target, err := r.Target(before, f)
 	switch {
@@ -145,7 +146,10 @@ func (r *Runner) rule(ctx context.Context, before *machine.File, f *machine.Func
 		return Unsupported(problem.Reason), nil //nolint:nilerr // It costs one function, not the run.
 	}
 	old, fresh := f.Lines(), twin.Lines()
-	t := &trial.Pass{Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed, Work: r.Work, Inputs: inputs}
+	t := &trial.Pass{
+		Name: f.Name, Func: launchable(before, f), Release: r.release(), Waits: r.waits(old, fresh), Fragment: f.Unnamed,
+		Work: r.Work, Inputs: earlier.Tried, MostWork: 2 * earlier.Work,
+	}
 	same, sameValues := machine.SameLines(old, fresh, true), machine.SameLines(old, fresh, false)
 	if same && t.Waits != trial.NewWaits {
 		return result.Ruling{Verdict: result.Unchanged}, nil

@@ -17,6 +17,8 @@ type Pass struct {
 	Fragment bool
 	// Work, if set, is how many instructions to run in all, and Inputs how many inputs to try.
 	Work, Inputs int
+	// MostWork, if set, ends the trial whatever Inputs says.
+	MostWork int
 }
 
 // Waits says when the code after a pass must wait for its loads.

@@ -2,6 +2,7 @@ package mirpair
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/difftest/difftest/internal/prog/code"
@@ -24,7 +25,7 @@ func (j *judge) run(s *side, in *input, open wave.Open) *wave.Result {
 		options.MaxSteps = launchedSteps
 	}
 	if s == &j.after { // A pass may expand an instruction to a loop over the lanes.
-		options.MaxSteps *= 64
+		options.MaxSteps = min(64*options.MaxSteps, cmp.Or(j.trial.MostWork, math.MaxInt))
 	} else if j.trial.Waits == trial.NewWaits {
 		options.NoWaits = true
 	}

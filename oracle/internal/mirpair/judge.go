@@ -144,19 +144,19 @@ func Judge(ctx context.Context, t *trial.Pass, forms *meaning.Forms) (result.Rul
 	isWorthMore := func() bool {
 		return n < mostInputs && j.work < cmp.Or(t.Work, work) && (j.launched || counts[blank]+counts[unmodelled] < max(n, 4*leastInputs))
 	}
-	for ; n < cmp.Or(t.Inputs, leastInputs) || t.Inputs == 0 && isWorthMore(); n++ {
+	for ; (n < cmp.Or(t.Inputs, leastInputs) || t.Inputs == 0 && isWorthMore()) && (t.MostWork == 0 || j.work < t.MostWork); n++ {
 		a := j.try(j.input(n))
 		if err := ctx.Err(); err != nil {
 			return result.Ruling{}, err
 		}
 		if counts[a.outcome], examples[a.outcome] = counts[a.outcome]+1, cmp.Or(examples[a.outcome], a); a.outcome == wrong {
 			ruling := j.ruling(a, result.Miscompile)
-			ruling.Tried = n + 1
+			ruling.Tried, ruling.Work = n+1, j.work
 			return ruling, nil
 		}
 	}
 	ruling := j.conclude(n, counts, examples)
-	ruling.Tried = n
+	ruling.Tried, ruling.Work = n, j.work
 	return ruling, nil
 }
 

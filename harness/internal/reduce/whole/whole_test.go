@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"slices"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
