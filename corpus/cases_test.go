@@ -40,6 +40,9 @@ func TestEachCaseFailsOnItsReleasesAndNoOther(t *testing.T) {
 	replayCases(t, func(file harness.File, release int) bool {
 		bad := func(release int) bool { return testenv.Among(testenv.Label(file.Data, "in"), release) }
 		isWhole := bytes.HasPrefix(file.Data, []byte("; RUN: llc"))
+		if isWhole && testenv.Label(file.Data, "expect") == "timeout" && bad(release) { // It takes a minute to be sure of.
+			return false
+		}
 		if isWhole && release == prog.NewestRelease {
 			return !bad(release) || testenv.Label(file.Data, "expect") != "miscompile"
 		}

@@ -75,7 +75,7 @@ func FuzzBackEnd(f *testing.F) {
 	var judge oracle.ProgramJudge
 	f.Fuzz(func(t *testing.T, data []byte) {
 		k := gen.KernelFromBytes(data, prog.NewestRelease)
-		cases := []sift.Failure{{Family: k.Family, Setting: settingOf(k), Text: k.Text}}
+		cases := []sift.Case{{Family: k.Family, Setting: settingOf(k), Text: k.Text}}
 		runner := batch.Runner{Tools: tools[0], Judge: &judge, MayFallBack: true}
 		if err := compileAlike(t.Context(), runner, sifter, cases, false); err != nil {
 			t.Fatal(err)

@@ -97,7 +97,7 @@ func (w *kernelWorker) run(ctx context.Context, run span) error {
 				return err
 			}
 			tallies[i] = tallyKernels(cases)
-			more, err := w.sift(ctx, i, slices.DeleteFunc(cases, func(c sift.Failure) bool { return !needsTriage(c.Outcome.Verdict) }))
+			more, err := w.sift(ctx, i, slices.DeleteFunc(cases, func(c sift.Case) bool { return !needsTriage(c.Outcome.Verdict) }))
 			if err != nil {
 				return err
 			}
@@ -110,7 +110,7 @@ func (w *kernelWorker) run(ctx context.Context, run span) error {
 }
 
 // compile returns each case of a run with its outcome under subject i.
-func (w *kernelWorker) compile(ctx context.Context, i int, run span) (cases []sift.Failure, err error) {
+func (w *kernelWorker) compile(ctx context.Context, i int, run span) (cases []sift.Case, err error) {
 	sub := w.subjects[i]
 	g := w.generators[sub.Release()]
 	if g == nil {
@@ -121,7 +121,7 @@ func (w *kernelWorker) compile(ctx context.Context, i int, run span) (cases []si
 	}
 	for index := run.first; index < run.end; index++ {
 		k := g.Case(uint64(index))
-		cases = append(cases, sift.Failure{Index: index, Family: k.Family, Setting: settingOf(k), Text: k.Text})
+		cases = append(cases, sift.Case{Index: index, Family: k.Family, Setting: settingOf(k), Text: k.Text})
 	}
 	for rest := cases; len(rest) > 0 && err == nil; {
 		alike := 1
@@ -134,7 +134,7 @@ func (w *kernelWorker) compile(ctx context.Context, i int, run span) (cases []si
 }
 
 // compileAlike fills in the outcomes of cases that have one setting.
-func compileAlike(ctx context.Context, runner batch.Runner, sifter *sift.Sifter, cases []sift.Failure, strict bool) error {
+func compileAlike(ctx context.Context, runner batch.Runner, sifter *sift.Sifter, cases []sift.Case, strict bool) error {
 	texts := make([]batch.Case, len(cases))
 	for n, c := range cases {
 		texts[n] = batch.Case{Text: c.Text, Work: workFor(c.Text), Risky: sifter.MayStopLLC(c)}
@@ -148,19 +148,24 @@ func compileAlike(ctx context.Context, runner batch.Runner, sifter *sift.Sifter,
 		if c.Outcome = o; !o.FellBack {
 			continue
 		}
-		// What GlobalISel declines is SelectionDAG's work, and counts as that.
+		// What GlobalISel declines is SelectionDAG's work, and counts as that, unless it fails only where both are at work.
+		both := c.Setting
 		if c.Setting = c.WithOtherSelector(); o.Verdict.Fails(strict) {
 			again, err := runner.Run(ctx, c.Setting, texts[n:n+1])
 			if err != nil {
 				return err
 			}
-			c.Outcome = again[0]
+			if again[0].Verdict.Fails(strict) {
+				c.Outcome = again[0]
+			} else {
+				c.Setting = both.FallingBack()
+			}
 		}
 	}
 	return nil
 }
 
-func tallyKernels(cases []sift.Failure) result.Subject {
+func tallyKernels(cases []sift.Case) result.Subject {
 	s := result.Subject{Mnemonics: map[string]int{}}
 	var families, levels namedCounts
 	for _, c := range cases {
@@ -180,7 +185,7 @@ func tallyKernels(cases []sift.Failure) result.Subject {
 }
 
 // sift turns the failures of subject i into findings, and publishes them.
-func (w *kernelWorker) sift(ctx context.Context, i int, failures []sift.Failure) ([]triage.Finding, error) {
+func (w *kernelWorker) sift(ctx context.Context, i int, failures []sift.Case) ([]triage.Finding, error) {
 	failures, inherited, err := w.againstBaseline(ctx, i, failures)
 	if err != nil {
 		return nil, err
@@ -207,7 +212,7 @@ func (w *kernelWorker) sift(ctx context.Context, i int, failures []sift.Failure)
 }
 
 // againstBaseline takes out the failures that the baseline has too. Of the baseline's own, it keeps those that are fixed.
-func (w *kernelWorker) againstBaseline(ctx context.Context, i int, failures []sift.Failure) (changed, inherited []sift.Failure, err error) {
+func (w *kernelWorker) againstBaseline(ctx context.Context, i int, failures []sift.Case) (changed, inherited []sift.Case, err error) {
 	if w.Baseline == nil {
 		return failures, nil, nil
 	}

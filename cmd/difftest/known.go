@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/difftest/difftest/corpus"
+	"github.com/difftest/difftest/internal/record"
 	"github.com/difftest/difftest/internal/result"
 )
 
@@ -82,6 +83,9 @@ func (a *app) addKnown(_ context.Context, cmd *cli.Command) error {
 			return err
 		}
 		fmt.Fprintf(&added, "%s is known for %s\n", entry.ID, entry.Releases)
+		if isBare := func(r record.Record) bool { return r.ID == entry.ID && len(r.Patterns) == 0 }; cmd.IsSet("from") && slices.ContainsFunc(known.Records(), isBare) {
+			added.WriteString("  it has no pattern, so it covers any bug with that symptom\n")
+		}
 	}
 	if err := known.Write(path); err != nil {
 		return err

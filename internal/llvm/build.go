@@ -19,6 +19,8 @@ type Built struct {
 	Result
 	Output []byte
 	Log    string // the tool's standard error
+	// InHeap is set for a crash in the allocator, whose cause may lie in an earlier function.
+	InHeap bool
 }
 
 // maxBuildOutput bounds what a tool may print for one module.
@@ -57,17 +59,17 @@ func (t *Toolchain) buildWithin(ctx context.Context, lang prog.Lang, args []stri
 	whole := log
 	out.Stderr = aside.ReplaceAll(out.Stderr, nil)
 	log = string(out.Stderr)
-	r := diagnose(out, text).Result
+	r, isFatal := diagnose(out, text), strings.Contains(log, "LLVM ERROR")
 	switch {
 	case t.Major > 0 && t.Major < opaquePointersSince && opaquePointer.Match(text) && !slices.Contains(args, "-opaque-pointers"):
 		r.Status, r.Reason = Rejected, "it has opaque pointers, which LLVM takes from release 15 on"
 	case r.Status != Crashed:
-	case refusal.MatchString(r.Reason):
+	case isFatal && refusal.MatchString(r.Reason): // An assertion with such words is a bug.
 		r.Status = Rejected
-	case out.ExitCode == 1 && !strings.Contains(log, "LLVM ERROR"): // a flag or a pass that this release lacks
+	case out.ExitCode == 1 && !isFatal: // a flag or a pass that this release lacks
 		r.Status, r.Reason = Rejected, strings.TrimPrefix(firstLine(log), t.Tool(lang)+": ")
 	}
-	return Built{Result: r.steady(), Log: whole}, nil
+	return Built{Result: r.steady(), Log: whole, InHeap: r.inHeap}, nil
 }
 
 // Optimise runs the build's pipeline of opt.

@@ -159,8 +159,9 @@ const maxMessage = 16 << 10
 // steady removes what depends on the batch or on where the tool was loaded, so that a finding is the same in every run.
 func (r Result) steady() Result {
 	r.Reason = valueName.ReplaceAllString(functionName.ReplaceAllString(firstLine(r.Reason), "f"), "%N")
-	if len(r.Message) > maxMessage { // the complaint and the stack are at the end
-		r.Message = "[...]" + r.Message[len(r.Message)-maxMessage:]
+	if len(r.Message) > maxMessage { // the complaint and the stack are at the end, and the verifier names the pass at the start
+		start, end := r.Message[:len(r.Message)-maxMessage], r.Message[len(r.Message)-maxMessage:]
+		r.Message = strings.TrimPrefix(verifiedPass.FindString(start)+"\n[...]", "\n") + end
 	}
 	r.Message = heapAddress.ReplaceAllString(functionName.ReplaceAllString(r.Message, "f"), "")
 	// An address within its page still tells one crash from another.

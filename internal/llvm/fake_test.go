@@ -219,3 +219,21 @@ func TestFind(t *testing.T) {
 		t.Errorf("an opt and an llc of one version should make one build: %+v, %v", builds, err)
 	}
 }
+
+func TestHowAFailedBuildIsRead(t *testing.T) {
+	const bad = `echo '*** Bad machine code: x ***'; echo '- function: f'`
+	for _, c := range []struct {
+		says, pass string
+		status     Status
+	}{
+		{`echo 'LLVM ERROR: Cannot select: t1'`, "", Rejected},
+		{`echo 'unhandled opcode'; echo 'UNREACHABLE executed at x.cpp:1!'`, "", Crashed},
+		{`echo '# After Machine CSE'; yes 'a long dump' | head -n 4000; ` + bad, "Machine CSE", Invalid},
+	} {
+		tools := &Toolchain{LLC: script(t, filepath.Join(t.TempDir(), "llc"), "22.1.0", "("+c.says+") >&2; exit 134"), Major: 22, Timeout: DefaultTimeout}
+		built, err := tools.Compile(t.Context(), syntax.Build{Codegen: "O2", CPU: "gfx900"}, nil)
+		if pass := PassNamedIn(built.Message, built.Status); err != nil || built.Status != c.status || pass != c.pass {
+			t.Errorf("%s: got status %d in pass %q, and %v", c.says, built.Status, pass, err)
+		}
+	}
+}

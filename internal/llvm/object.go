@@ -78,11 +78,23 @@ func (t *Toolchain) objdump(ctx context.Context) (utility, error) {
 	return t.disassembler.get(func() (utility, error) { return t.newest(ctx, "llvm-objdump") })
 }
 
-// Disassemble reads the instructions of a loaded object, whose bytes are data.
+// ReadObject loads an object, and reads its instructions.
+func (t *Toolchain) ReadObject(ctx context.Context, data []byte, target prog.Target) (*code.Object, error) {
+	loaded, err := isa.Load(data)
+	if err != nil {
+		return nil, err
+	}
+	return t.Disassemble(ctx, loaded, data, target)
+}
+
+// Disassemble reads the instructions of a loaded object, whose bytes are data. The object has the last word on error correction.
 func (t *Toolchain) Disassemble(ctx context.Context, loaded *isa.Loaded, data []byte, target prog.Target) (*code.Object, error) {
 	tool, err := t.objdump(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if !loaded.Target.Has(prog.SRAMECC) {
+		target = target.With("-sramecc")
 	}
 	if tool.major < target.CPU.Since() {
 		return nil, toolErrorf("%s is of LLVM %d, which does not know %s", tool.path, tool.major, target.CPU)

@@ -91,7 +91,7 @@ func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
 	outcome.Found = c.finding(ruling, pass, shown, p)
 	outcome.Found.Location, outcome.Finding = outcome.Location, outcome.Found.ID
 	if u.given == 0 && c.Sifter != nil {
-		outcome.sifter, outcome.failure = c.Sifter, &sift.Failure{
+		outcome.sifter, outcome.failure = c.Sifter, &sift.Case{
 			Setting: batch.Setting{Build: u.Build, Target: u.Target}, Text: string(shown), Function: c.f.Name, Launch: c.Launch,
 			Outcome: batch.Outcome{Ruling: ruling, Listing: outcome.Found.After, Message: p.Message},
 		}

@@ -69,7 +69,7 @@ func (r *Runner) Given(ctx context.Context, units []Unit, after string, data []b
 		if u.Build.Codegen, u.given = Given, release; u.Target.Has(prog.Wave32) {
 			u.Target.Wave = cmp.Or(loaded.KernelWave(), u.Target.Wave)
 		}
-		object, err := r.Tools.Disassemble(ctx, loaded, data, withECCOf(loaded, u.Target))
+		object, err := r.Tools.Disassemble(ctx, loaded, data, u.Target)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", after, err)
 		}

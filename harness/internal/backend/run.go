@@ -11,12 +11,10 @@ import (
 
 	"github.com/difftest/difftest/harness/internal/sift"
 	"github.com/difftest/difftest/internal/llvm"
-	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
 	"github.com/difftest/difftest/internal/prog/module"
 	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
-	"github.com/difftest/difftest/internal/syntax/isa"
 	"github.com/difftest/difftest/oracle"
 )
 
@@ -49,7 +47,7 @@ type Outcome struct {
 	Found *result.Finding
 
 	sifter  *sift.Sifter
-	failure *sift.Failure
+	failure *sift.Case
 }
 
 // Runner builds and judges with one LLVM. Its methods may be called concurrently.
@@ -158,23 +156,12 @@ func (r *Runner) read(ctx context.Context, u Unit, built llvm.Built) (p product,
 	case u.Build.Codegen == "":
 		p.rewritten, err = u.Build.ReadModule("opt's output", built.Output)
 	default:
-		var loaded *isa.Loaded
-		if loaded, err = isa.Load(built.Output); err == nil {
-			p.object, err = r.Tools.Disassemble(ctx, loaded, built.Output, withECCOf(loaded, u.Target))
-		}
+		p.object, err = r.Tools.ReadObject(ctx, built.Output, u.Target)
 	}
 	if _, missing := errors.AsType[*llvm.ToolError](err); err != nil && !missing && ctx.Err() == nil {
 		p.Status, p.Reason, err = llvm.Unreadable, err.Error(), nil
 	}
 	return p, err
-}
-
-// withECCOf switches error correction off in a target if an object says so.
-func withECCOf(loaded *isa.Loaded, target prog.Target) prog.Target {
-	if !loaded.Target.Has(prog.SRAMECC) {
-		return target.With("-sramecc")
-	}
-	return target
 }
 
 func (r *Runner) judgeAll(ctx context.Context, u Unit, p product) error {

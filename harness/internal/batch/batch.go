@@ -14,7 +14,6 @@ import (
 	"github.com/difftest/difftest/internal/prog/trial"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax"
-	"github.com/difftest/difftest/internal/syntax/isa"
 	"github.com/difftest/difftest/oracle"
 )
 
@@ -38,6 +37,14 @@ func (s Setting) IsUnoptimised() bool { return strings.HasPrefix(s.Build.Codegen
 // LetsFallBack reports whether the flags have GlobalISel leave what it declines to SelectionDAG.
 func (s Setting) LetsFallBack() bool {
 	return slices.Contains(s.Build.Flags, "-global-isel-abort=0") || slices.Contains(s.Build.Flags, "-global-isel-abort=2")
+}
+
+// FallingBack returns a setting of GlobalISel that LetsFallBack.
+func (s Setting) FallingBack() Setting {
+	if !s.LetsFallBack() {
+		s.Build.Flags = append(slices.Clone(s.Build.Flags), "-global-isel-abort=2")
+	}
+	return s
 }
 
 // WithOtherSelector returns the setting with GlobalISel in the place of SelectionDAG, or the reverse.
@@ -64,8 +71,6 @@ type Case struct {
 // Outcome is what became of a case.
 type Outcome struct {
 	result.Ruling
-	// Func is the entry as it was read, among its neighbours and under another name.
-	Func *module.Func
 	// Mnemonics are those of its code, sorted. Listing is the code, if the verdict is one that makes a finding.
 	Mnemonics []string
 	Listing   string
@@ -89,8 +94,8 @@ type Runner struct {
 // Run returns an outcome for each case. The error is for a tool that cannot be run, a bad launch, or the end of ctx.
 func (r Runner) Run(ctx context.Context, s Setting, cases []Case) ([]Outcome, error) {
 	b := &batch{Runner: r, Setting: s, cases: cases, outcomes: make([]Outcome, len(cases))}
-	if s.IsGlobalISel() && !s.LetsFallBack() { // It declines many functions, and would stop at each.
-		b.Build.Flags = append(slices.Clone(s.Build.Flags), "-global-isel-abort=2")
+	if s.IsGlobalISel() { // It declines many functions, and would stop at each.
+		b.Setting = s.FallingBack()
 	}
 	var risky, others []int
 	for i, c := range cases {
@@ -161,9 +166,10 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	return b.solve(ctx, slices.Concat(members[:at], members[at+1:]))
 }
 
-// isDoubtful reports whether the case that llc names may only have been last in a slow batch, or not be that of its first error.
+// isDoubtful reports whether the case that llc names may only have been last in a slow batch, come after one that spoilt
+// the heap, or not be that of its first error.
 func isDoubtful(built llvm.Built) bool {
-	return built.Status == llvm.TimedOut || strings.Contains("\n"+built.Log, "\nerror: ")
+	return built.Status == llvm.TimedOut || built.InHeap || strings.Contains("\n"+built.Log, "\nerror: ")
 }
 
 func (b *batch) compile(ctx context.Context, build syntax.Build, text []byte, cases int) (llvm.Built, error) {
@@ -191,15 +197,7 @@ func (b *batch) read(ctx context.Context, text, object []byte) (*module.Module, 
 	if err != nil {
 		return nil, nil, unreadableError{err}
 	}
-	loaded, err := isa.Load(object)
-	if err != nil {
-		return nil, nil, unreadableError{err}
-	}
-	target := b.Target
-	if !loaded.Target.Has(prog.SRAMECC) {
-		target = target.With("-sramecc")
-	}
-	o, err := b.Tools.Disassemble(ctx, loaded, object, target)
+	o, err := b.Tools.ReadObject(ctx, object, b.Target)
 	if _, missing := errors.AsType[*llvm.ToolError](err); err != nil && !missing && ctx.Err() == nil {
 		err = unreadableError{err}
 	}
@@ -217,13 +215,13 @@ func (b *batch) judge(ctx context.Context, members []int, text []byte, built llv
 	entries, fellBack := entriesOf(m, members), fallenBack(built.Log, members)
 	for _, i := range members {
 		o := &b.outcomes[i]
-		switch o.Func, o.FellBack = entries[i], fellBack[i]; {
-		case o.Func == nil:
+		switch o.FellBack = fellBack[i]; {
+		case entries[i] == nil:
 			o.Verdict, o.Reason = result.Unsupported, "it defines no function that is visible outside it"
 		case o.FellBack && !b.MayFallBack:
 			o.Verdict, o.Reason = result.Unsupported, "GlobalISel declines it"
 		default:
-			if err := b.rule(ctx, i, len(members) > 1, object); err != nil {
+			if err := b.rule(ctx, i, entries[i], len(members) > 1, object); err != nil {
 				return err
 			}
 		}
@@ -231,33 +229,33 @@ func (b *batch) judge(ctx context.Context, members []int, text []byte, built llv
 	return nil
 }
 
-func (b *batch) rule(ctx context.Context, i int, renamed bool, object *code.Object) (err error) {
+func (b *batch) rule(ctx context.Context, i int, entry *module.Func, renamed bool, object *code.Object) (err error) {
 	c, o := &b.cases[i], &b.outcomes[i]
 	if b.InHand != nil {
 		b.InHand(c.Text)
 	}
-	t := &trial.Trial{Func: o.Func, Object: object, Target: b.Target, Release: b.Tools.Release(), Unoptimised: b.IsUnoptimised(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
-	if t.Func, err = b.meant(i, renamed); err != nil {
+	t := &trial.Trial{Object: object, Target: b.Target, Release: b.Tools.Release(), Unoptimised: b.IsUnoptimised(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
+	if t.Func, err = b.meant(i, entry, renamed); err != nil {
 		return err
 	}
 	if o.Ruling, err = b.Judge.Judge(ctx, t); err != nil {
 		return err
 	}
 	var names []string
-	for _, g := range module.Reachable(o.Func) {
+	for _, g := range module.Reachable(entry) {
 		if g.Func != nil && g.Func.Defined {
 			names = append(names, g.Name)
 		}
 	}
-	if o.Mnemonics, o.Reason = Mnemonics(object, o.Func), withoutPrefixes(o.Reason); o.Verdict.Fails(true) {
+	if o.Mnemonics, o.Reason = Mnemonics(object, entry), withoutPrefixes(o.Reason); o.Verdict.Fails(true) {
 		o.Listing = withoutPrefixes(object.Listing(names...))
 	}
 	return nil
 }
 
 // meant returns the IR that case i is judged against.
-func (b *batch) meant(i int, renamed bool) (*module.Func, error) {
-	f, meaning := b.outcomes[i].Func, b.cases[i].Meaning
+func (b *batch) meant(i int, f *module.Func, renamed bool) (*module.Func, error) {
+	meaning := b.cases[i].Meaning
 	if meaning == "" {
 		return f, nil
 	}

@@ -44,14 +44,14 @@ func (b *batch) judgeRewritten(ctx context.Context, members []int, text []byte, 
 	for _, i := range members {
 		c, o := &b.cases[i], &b.outcomes[i]
 		t := &trial.Trial{Target: b.Target, Release: b.Tools.Release(), Launch: c.Launch, Work: c.Work, Inputs: c.Inputs}
-		if o.Func = entries[i]; o.Func != nil {
-			t.Rewritten = after.Func(o.Func.Name)
+		if entries[i] != nil {
+			t.Rewritten = after.Func(entries[i].Name)
 		}
 		if t.Rewritten == nil || !t.Rewritten.Defined {
 			o.Verdict, o.Reason = result.Unsupported, "opt has removed it"
 			continue
 		}
-		if t.Func, err = b.meant(i, len(members) > 1); err != nil {
+		if t.Func, err = b.meant(i, entries[i], len(members) > 1); err != nil {
 			return err
 		}
 		if o.Ruling, err = b.Judge.Judge(ctx, t); err != nil {

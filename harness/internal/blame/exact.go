@@ -29,8 +29,8 @@ type Case struct {
 	// Trial has the function and its launch, and Ruling is the word on its final code.
 	Trial  trial.Trial
 	Ruling result.Ruling
-	// Suspects are the passes to try first. If one is guilty, few runs of llc show it.
-	Suspects []string
+	// Likely are the passes to try first. If one is guilty, few runs of llc show it.
+	Likely []string
 }
 
 // Guilt is where a program first goes wrong.
@@ -140,10 +140,10 @@ func (s *search) firstOf(stop int) int {
 	return stop
 }
 
-// firstProbes returns the stops around the suspects, and then those around selection, which is the likeliest.
+// firstProbes returns the stops around the likely passes, and then those around selection, which is the likeliest.
 func (s *search) firstProbes() (probes []int) {
 	for at, stop := range s.stops {
-		if slices.Contains(s.Suspects, stop.Pass) {
+		if slices.Contains(s.Likely, stop.Pass) {
 			probes = append(probes, at, at-1)
 		}
 	}

@@ -64,7 +64,7 @@ func TestFindNamesThePassAndShowsItsWork(t *testing.T) {
 func TestSuspectIsTriedFirstAndNotTrusted(t *testing.T) {
 	c := caseOf(t, "sdwa_ashr_i16_then_zext")
 	for suspect, quick := range map[string]bool{"si-peephole-sdwa": true, "si-shrink-instructions": false} {
-		c.Suspects = []string{suspect}
+		c.Likely = []string{suspect}
 		if g := must(Find(t.Context(), c)); g.Pass != "si-peephole-sdwa" || quick != (len(g.search.stages) == 2) {
 			t.Errorf("suspecting %s gives %s after %d stages", suspect, g.Pass, len(g.search.stages))
 		}
@@ -94,7 +94,7 @@ func TestPassThatIsGivenInvalidMIROnlyExposesTheFault(t *testing.T) {
 	if err := os.WriteFile(llc, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	c.Tools, c.Suspects = must(llvm.FromTools(t.Context(), nil, []string{llc}))[0], []string{"si-peephole-sdwa"}
+	c.Tools, c.Likely = must(llvm.FromTools(t.Context(), nil, []string{llc}))[0], []string{"si-peephole-sdwa"}
 	if g := must(Find(t.Context(), c)); g.Pass != "si-fold-operands" || g.Exposer != "si-peephole-sdwa" {
 		t.Errorf("it blames %q, exposed by %q", g.Pass, g.Exposer)
 	}

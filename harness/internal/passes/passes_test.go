@@ -154,6 +154,15 @@ func TestFindingShowsOnlyTheEditThatMatters(t *testing.T) {
 	}
 }
 
+func TestARepeatedRulingGivesUpOnALoopWithoutAnEnd(t *testing.T) {
+	r, spoilt := compare(t, "gfx900", countUp, strings.Replace(countUp, "implicit %i", "implicit %j", 1))
+	endless := document(strings.Replace(countUp, "V_ADD_U32_e32 1", "V_ADD_U32_e32 0", 1))
+	again, err := r.rule(t.Context(), spoilt.Before, spoilt.Func, endless, spoilt.Ruling)
+	if err != nil || spoilt.Work == 0 || again.Work > 8*spoilt.Work {
+		t.Errorf("%v; it took %d after %d", err, again.Work, spoilt.Work)
+	}
+}
+
 // Nothing verifies MIR that was rewritten elsewhere. Whatever stands in it, there is a verdict and no panic.
 func TestGarbledMIRHasAVerdict(t *testing.T) {
 	words := strings.Fields(`$scc, $exec $sgpr_null, $noreg, $vgpr0_hi16, $m0 $agpr0_agpr1_agpr2, %stack.0, %bb.0, @g, -1, undef %x.sub1, %v:vreg_1 S_SETPC_B64 SI_ELSE PHI

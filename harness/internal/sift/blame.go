@@ -7,8 +7,8 @@ import (
 	"github.com/difftest/difftest/internal/result"
 )
 
-// blame finds the guilty pass of a program that fails by itself. It is quicker if that is among the suspects.
-func (g *sifting) blame(p *program, suspects ...string) (e *example, err error) {
+// blame finds the guilty pass of a program that fails by itself. It is quicker if that is among the likely ones.
+func (g *sifting) blame(p *program, likely ...string) (e *example, err error) {
 	e = &example{program: p, pass: blame.Unknown}
 	switch named := p.passInMessage(); {
 	case p.outcome.Verdict == result.Timeout || !p.outcome.Verdict.Fails(false):
@@ -24,7 +24,7 @@ func (g *sifting) blame(p *program, suspects ...string) (e *example, err error) 
 		}
 		t := trial.Trial{Func: m.Entries()[0], Target: p.Target, Release: g.tools.Release(), Unoptimised: p.IsUnoptimised(), Launch: p.Launch}
 		guilt, err := blame.Find(g.ctx, blame.Case{
-			Tools: g.tools, Judge: g.judge, Build: p.Build, Text: []byte(p.Text), Trial: t, Ruling: p.outcome.Ruling, Suspects: suspects,
+			Tools: g.tools, Judge: g.judge, Build: p.Build, Text: []byte(p.Text), Trial: t, Ruling: p.outcome.Ruling, Likely: likely,
 		})
 		if err != nil || guilt.Pass != blame.Unknown {
 			return &example{p, guilt.Pass, guilt}, err

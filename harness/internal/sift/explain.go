@@ -14,7 +14,7 @@ const maxReductions = 4
 
 // A suspect is a failing case while bugs are tried on it.
 type suspect struct {
-	Failure
+	Case
 	original *program
 	// stripped is the case less the triggers that were taken out. It still fails.
 	stripped *program
@@ -24,12 +24,18 @@ type suspect struct {
 
 	// bug explains the case, which stopped failing when its trigger was taken out of stripped.
 	bug *bug
+	// pass is the one that its pattern names.
+	pass string
+	// unlisted is the first rule that changed how it fails and does not make it known, and unlistedIn the case as it was then.
+	// A listed bug must not stand for that one.
+	unlisted   rule
+	unlistedIn *program
 	// example is set if the case has been reduced to that bug.
 	example *example
 }
 
 // suspect returns nil for a failure that is shown as it came.
-func (s *Sifter) suspect(c Failure) *suspect {
+func (s *Sifter) suspect(c Case) *suspect {
 	if !s.options.Reduce && len(s.rules) == 0 || !c.Outcome.Verdict.Fails(s.options.Strict && s.options.Patient) {
 		return nil
 	}
@@ -37,7 +43,7 @@ func (s *Sifter) suspect(c Failure) *suspect {
 	if p == nil {
 		return nil
 	}
-	return &suspect{Failure: c, original: p, stripped: p, spent: map[*record.Pattern]bool{}}
+	return &suspect{Case: c, original: p, stripped: p, spent: map[*record.Pattern]bool{}}
 }
 
 // explain takes out of each open suspect the trigger of one rule after another that fits it, until it passes. That costs
@@ -67,54 +73,77 @@ func (g *sifting) explain(suspects []*suspect, rules []rule) error {
 			return err
 		}
 		for i, one := range tried {
-			if programs[i].cures(one.stripped) {
-				if agrees, err := g.blames(one, taken[i]); err != nil {
-					return err
-				} else if !agrees {
-					continue
-				}
+			if err := g.weigh(one, taken[i], programs[i]); err != nil {
+				return err
 			}
-			one.learn(taken[i][0].bug, programs[i])
 		}
 		suspects = tried
 	}
 }
 
-// rulesOut reports whether a rule has been tried on the suspect, or names a pass that is known to be innocent.
+// rulesOut reports whether a rule has been tried on the suspect, or names a pass that is known to be innocent. A trigger that
+// goes with its sources could take another miscompile along, so that is tried only on what a reduced case shows.
 func (one *suspect) rulesOut(r rule) bool {
-	return one.spent[r.pattern] || one.blamed != nil && !one.blamed.mayBeOf(r)
+	return one.spent[r.pattern] || one.blamed != nil && !one.blamed.mayBeOf(r) ||
+		trigger.TakesSources(r.pattern) && one.stripped.outcome.Verdict == result.Miscompile
 }
 
-// blames reports whether a suspect's guilty pass can be that of the first match, or of another with its bug and its trigger.
-// Most of a campaign's failures are the selector's, so there that is taken on trust, if the pattern has seen its work in the code.
-func (g *sifting) blames(one *suspect, matches []match) (_ bool, err error) {
-	first := matches[0].pattern
-	isSelector := (first.Pass == "amdgpu-isel" || first.Pass == blame.GlobalISel) && trigger.SpeaksOfCode(first)
-	if first.Pass == blame.Unknown || isSelector && !g.options.Each && one.stripped.outcome.Verdict == result.Miscompile {
-		return true, nil
+// weigh takes in what became of a suspect without the first match's trigger. If that has changed how it fails, the match's bug,
+// under that trigger, must name the guilty pass: an edit upsets many a bug that it has nothing to do with.
+func (g *sifting) weigh(one *suspect, matches []match, without *program) (err error) {
+	first := matches[0]
+	if without.failsLike(one.stripped) || g.trusts(first.pattern, one.stripped) {
+		one.learn(first.rule, without)
+		return nil
+	}
+	if !without.cures(one.stripped) && !without.mayStandFor(one.stripped) {
+		return nil
 	}
 	if one.blamed == nil {
 		if one.blamed, err = g.blame(one.stripped, passesOfFirst(matches)...); err != nil {
-			return false, err
+			return err
 		}
 	}
-	return slices.ContainsFunc(matches, func(m match) bool {
-		return m.bug == matches[0].bug && m.pattern.Trigger == first.Trigger && one.blamed.mayBeOf(m.rule)
-	}), nil
-}
-
-func (e *example) mayBeOf(r rule) bool {
-	return record.PassName(e.pass) == r.pattern.Pass || e.pass == blame.Unknown || r.pattern.Pass == blame.Unknown
-}
-
-// learn takes in what became of the suspect without a bug's trigger.
-func (one *suspect) learn(b *bug, without *program) {
-	switch v := without.outcome.Verdict; {
-	case without.cures(one.stripped):
-		one.bug = b
-	case v == one.stripped.outcome.Verdict || v == result.Miscompile: // Anything else may be the doing of the edit.
-		one.stripped, one.blamed = without, nil
+	if at := slices.IndexFunc(matches, func(m match) bool {
+		return m.bug == first.bug && m.pattern.Trigger == first.pattern.Trigger && one.blamed.mayBeOf(m.rule)
+	}); at >= 0 {
+		one.learn(matches[at].rule, without)
 	}
+	return nil
+}
+
+// trusts reports whether a pattern's pass need not be checked. Most of a campaign's miscompiles are the selector's, and that is
+// taken on trust if the pattern has seen its work in the code.
+func (g *sifting) trusts(pattern *record.Pattern, p *program) bool {
+	if p.outcome.Verdict != result.Miscompile {
+		return pattern.Pass == blame.Unknown
+	}
+	return !g.options.Each && (pattern.Pass == "amdgpu-isel" || pattern.Pass == blame.GlobalISel) && trigger.SpeaksOfCode(pattern)
+}
+
+// mayBeOf reports whether the example's pass can be a rule's. llc does not always say where it has stopped, and then its
+// message has to do.
+func (e *example) mayBeOf(r rule) bool {
+	return record.PassName(e.pass) == r.pattern.Pass || e.outcome.Verdict != result.Miscompile && (e.pass == blame.Unknown || r.pattern.Pass == blame.Unknown)
+}
+
+// learn notes what became of the suspect without a rule's trigger.
+func (one *suspect) learn(r rule, without *program) {
+	cured := without.cures(one.stripped)
+	if !cured && !without.mayStandFor(one.stripped) {
+		return
+	}
+	if !r.listed && one.unlistedIn == nil && !without.failsLike(one.stripped) {
+		one.unlisted, one.unlistedIn = r, one.stripped
+	}
+	if !cured {
+		one.stripped, one.blamed = without, nil
+		return
+	}
+	if one.unlistedIn != nil {
+		r, one.stripped = one.unlisted, one.unlistedIn
+	}
+	one.bug, one.pass = r.bug, r.pattern.Pass
 }
 
 // investigate reduces and blames a suspect. If that ends at a known bug, it has yet to be shown that the case as it came has
@@ -127,7 +156,8 @@ func (g *sifting) investigate(one *suspect) error {
 		if err != nil || e == nil {
 			return err
 		}
-		rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return !e.mayBeOf(r) })
+		rules := slices.DeleteFunc(slices.Clone(g.inPlay), func(r rule) bool { return !e.mayBeOf(r) })
+		before := one.stripped
 		shown, err := g.takeOutWhatShows(one, e, rules)
 		if err == nil && shown == nil && round == 1 { // The reducer may have changed what a pattern speaks of.
 			err = g.explain([]*suspect{one}, rules)
@@ -139,17 +169,17 @@ func (g *sifting) investigate(one *suspect) error {
 		case err != nil || one.bug != nil && shown == nil:
 			return err
 		case one.bug != nil && unlisted != nil: // A listed bug must not stand for one that is not.
-			one.bug, one.example = unlisted.bug, unlisted.example
+			one.bug, one.example, one.pass = unlisted.bug, unlisted.example, unlisted.example.pass
 			return nil
 		case one.bug != nil:
 			one.example = e
 			return nil
-		case shown == nil || round == maxReductions:
+		case shown == nil || round == maxReductions || round > 1 && one.stripped == before:
 			one.bug, err = g.newBug(e)
 			one.example = e
 			return err
 		}
-		start, allows = one.stripped, one.stripped.bringsNoOther(g.known)
+		start, allows = one.stripped, one.stripped.bringsNoOther(g.inPlay)
 	}
 }
 
@@ -167,7 +197,7 @@ func (g *sifting) takeOutWhatShows(one *suspect, e *example, rules []rule) (*bug
 		}
 		if small.cures(e.program) {
 			if large != nil {
-				one.learn(m.bug, large)
+				one.learn(m.rule, large)
 			}
 			return m.bug, nil
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // AsItCame returns the finding that shows a failure without running any tool. Its id says only how the case fails.
-func (s *Sifter) AsItCame(c Failure) result.Finding {
+func (s *Sifter) AsItCame(c Case) result.Finding {
 	o, run := c.Outcome, c.Build.Command("opt", "llc")
 	f := result.Finding{
 		Verdict: o.Verdict, Hits: 1, Pass: blame.Unknown, CPU: c.Target.CPU.String(), Codegen: c.Build.Codegen, Language: "ir",
@@ -31,22 +31,23 @@ func (s *Sifter) AsItCame(c Failure) result.Finding {
 		}
 		f.ID, f.Reach = result.IDOf(f.ID, family, trigger.Via(c.Build)), result.FromIR
 	}
+	f.ID = s.options.Records.Apart(f.ID)
 	return f
 }
 
 // finding returns that of one suspect. seen holds the ids of the earlier ones.
 func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, error) {
-	f := g.AsItCame(one.Failure)
+	f := g.AsItCame(one.Case)
 	b := one.bug
-	if b == nil || b.example != nil && !g.options.Reduce {
+	if b == nil || b.isNew && !g.options.Reduce {
 		return f, nil
 	}
 	isNews := !seen[b.ID] && g.isNews(b.ID, one.Index)
 	seen[b.ID] = true
 	e := one.example
 	if isNews && e == nil && g.showsReduced(b) {
-		others := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug == b })
-		own, noOther := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool { return r.bug != b }), one.stripped.bringsNoOther(others)
+		others := slices.DeleteFunc(slices.Clone(g.inPlay), func(r rule) bool { return r.bug == b })
+		own, noOther := slices.DeleteFunc(slices.Clone(g.inPlay), func(r rule) bool { return r.bug != b }), one.stripped.bringsNoOther(others)
 		var err error
 		if e, err = g.reduce(one.stripped, func(p *program) bool { return len(p.matches(own)) > 0 && noOther(p) }); err != nil {
 			return f, err
@@ -57,23 +58,23 @@ func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, e
 		f = result.Finding{Verdict: f.Verdict, Hits: 1, Codegen: f.Codegen, Language: f.Language, Family: f.Family, Case: f.Case, Reach: f.Reach}
 	case e != nil && g.options.Reduce:
 		var err error
-		if f, err = g.show(one.Failure, e); err != nil {
+		if f, err = g.show(one.Case, e); err != nil {
 			return f, err
 		}
 	}
-	if b.example != nil {
+	if b.isNew {
 		f.ID, f.Title, f.Patterns = b.ID, b.Title, record.Strings(b.Patterns)
 		return f, nil
 	}
 	if b.Name(&f); !f.Reduced {
-		f.Pass = b.Patterns[slices.IndexFunc(b.Patterns, func(p record.Pattern) bool { return trigger.IsForPrograms(&p) })].Pass
+		f.Pass = one.pass
 	}
 	f.Reach = result.FromIR
 	return f, nil
 }
 
 // show returns the finding of a failure with its reduced example.
-func (g *sifting) show(c Failure, e *example) (f result.Finding, err error) {
+func (g *sifting) show(c Case, e *example) (f result.Finding, err error) {
 	original := g.AsItCame(c).Before
 	c.Text = e.Text
 	if c.Outcome, err = g.inOneItem(e.program); err != nil {
@@ -94,7 +95,7 @@ func (g *sifting) show(c Failure, e *example) (f result.Finding, err error) {
 // newBug describes what no record explains, and has the remaining suspects tried for it.
 func (g *sifting) newBug(e *example) (*bug, error) {
 	verdict, reason := e.outcome.Verdict, reasonOf(e.outcome)
-	b := &bug{Record: &record.Record{ID: result.IDOf("whole program", verdict.String(), reason), Title: reason}, example: e}
+	b := &bug{Record: &record.Record{ID: g.options.Records.Apart(result.IDOf("whole program", verdict.String(), reason)), Title: reason}, isNew: true}
 	if !verdict.Fails(false) || verdict == result.Timeout {
 		return b, nil
 	}
@@ -120,7 +121,7 @@ func (g *sifting) newBug(e *example) (*bug, error) {
 	if p := d.Pattern; len(p.Of) > 0 {
 		p.Pass, p.Verdicts, p.Message = record.PassName(e.pass), []result.Verdict{verdict}, reason
 		b.Patterns = []record.Pattern{p}
-		g.known = append(g.known, rule{b, &b.Patterns[0]})
+		g.inPlay = append(g.inPlay, rule{b, &b.Patterns[0]})
 	}
 	return b, nil
 }

@@ -26,7 +26,7 @@ type program struct {
 }
 
 // programOf returns nil for a case that cannot be edited.
-func programOf(c Failure) *program {
+func programOf(c Case) *program {
 	m, err := ir.ReadDraft([]byte(c.Text), c.Function)
 	if err != nil {
 		return nil
@@ -68,8 +68,14 @@ func (p *program) failsLike(other *program) bool {
 // at least to run without the fault that it had.
 func (p *program) cures(failing *program) bool {
 	v := p.outcome.Verdict
-	runs := p.outcome.Reason == result.NothingKnown && reasonOf(failing.outcome) != result.WrongValue
+	runs := p.outcome.Reason == result.NothingKnown && !slices.Contains([]string{result.WrongValue, result.StaleLoad}, reasonOf(failing.outcome))
 	return !v.Fails(false) && (v.Judged() || runs || failing.outcome.Verdict != result.Miscompile)
+}
+
+// mayStandFor reports whether p, which was made of a failing program, still shows what is wrong with that. Any other failure may be
+// the doing of the edit.
+func (p *program) mayStandFor(failing *program) bool {
+	return p.outcome.Verdict == failing.outcome.Verdict || p.outcome.Verdict == result.Miscompile
 }
 
 func (p *program) facts() *trigger.Case {
@@ -143,7 +149,6 @@ func (g *sifting) run(programs ...*program) error {
 		}
 		for i, p := range alike {
 			p.outcome = outcomes[i]
-			p.outcome.Func = nil // It would keep all its neighbours in memory.
 		}
 	}
 	return nil

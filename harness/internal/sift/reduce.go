@@ -79,14 +79,14 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 	}
 	r.Test = func(candidates []*whole.Candidate) error {
 		clear(programs)
-		var wave []*program
+		var round []*program
 		for _, c := range candidates {
 			p := start.thorough(start.Launch)
 			if p.module, p.Text, p.Work = c.Module, c.Text, workAfter(work); p.keepsTarget() {
-				programs[c], wave = p, append(wave, p)
+				programs[c], round = p, append(round, p)
 			}
 		}
-		skipped, err := g.runWave(wave, start)
+		skipped, err := g.runRound(round, start)
 		for c, p := range programs {
 			c.Skipped = slices.Contains(skipped, p)
 			c.Fails, c.Code = p.failsLike(start) && allows(p), strings.Join(p.outcome.Mnemonics, " ")
@@ -110,7 +110,7 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 			return nil, err
 		}
 		if p.failsLike(start) {
-			return g.blame(p, passesOfFirst(p.matches(g.known))...)
+			return g.blame(p, passesOfFirst(p.matches(g.inPlay))...)
 		}
 	}
 	if !g.options.Each {
@@ -119,23 +119,23 @@ func (g *sifting) shrink(start *program, allows func(*program) bool, confirms fu
 	return g.blame(start)
 }
 
-// runWave runs the candidates of one round, and returns those that it has skipped. Each that stops the tool costs a process,
+// runRound runs the candidates of one round, and returns those that it has skipped. Each that stops the tool costs a process,
 // or a whole timeout, so such a search ends at the first.
-func (g *sifting) runWave(wave []*program, start *program) (skipped []*program, err error) {
+func (g *sifting) runRound(round []*program, start *program) (skipped []*program, err error) {
 	if start.outcome.Verdict == result.Miscompile || !start.outcome.Verdict.Fails(false) {
-		return nil, g.run(wave...)
+		return nil, g.run(round...)
 	}
-	for size := 1; len(wave) > 0; size *= 3 {
+	for size := 1; len(round) > 0; size *= 3 {
 		if start.outcome.Verdict == result.Timeout {
 			size = 1
 		}
-		some := wave[:min(size, len(wave))]
-		wave = wave[len(some):]
+		some := round[:min(size, len(round))]
+		round = round[len(some):]
 		if err = g.run(some...); err != nil || slices.ContainsFunc(some, start.failsLike) {
 			break
 		}
 	}
-	return wave, err
+	return round, err
 }
 
 // inOneItem returns the outcome of a kernel that is launched as a single work-item, if it fails so too. Nobody can then take

@@ -18,8 +18,8 @@ import (
 	"github.com/difftest/difftest/oracle"
 )
 
-// Failure is a case whose verdict is failing, licensed or disputed. It may have been compiled among neighbours.
-type Failure struct {
+// Case is a program, and its outcome once it has been compiled, perhaps among neighbours.
+type Case struct {
 	Index  int
 	Family string
 	batch.Setting
@@ -46,10 +46,8 @@ type Sifter struct {
 // A bug is what a record describes. The record of one that is new lasts for one call of Group.
 type bug struct {
 	*record.Record
-	// listed is set if the record makes its cases known.
-	listed bool
-	// example is set for a new bug.
-	example *example
+	// listed is set if the record makes its cases known, and isNew if there is none but this.
+	listed, isNew bool
 }
 
 // A rule is one pattern of a bug.
@@ -83,7 +81,7 @@ func New(tools *llvm.Toolchain, options triage.Options) *Sifter {
 }
 
 // MayStopLLC reports whether a case that is yet to be compiled has the trigger of a recorded crash, hang or invalid code.
-func (s *Sifter) MayStopLLC(c Failure) bool {
+func (s *Sifter) MayStopLLC(c Case) bool {
 	if len(s.stoppers) == 0 {
 		return false
 	}
@@ -100,17 +98,17 @@ type sifting struct {
 	*Sifter
 	ctx   context.Context
 	judge *oracle.ProgramJudge
-	// known are the sifter's rules, and then those of the new bugs that this call has come upon.
-	known []rule
+	// inPlay are the sifter's rules, and then those of the new bugs that this call has come upon.
+	inPlay []rule
 }
 
 // Group returns the findings among the failures. Ids and hits depend on these alone. A finding has no programs if an
 // earlier case has shown it.
-func (s *Sifter) Group(ctx context.Context, judge *oracle.ProgramJudge, failures []Failure) ([]result.Finding, error) {
-	g := &sifting{Sifter: s, ctx: ctx, judge: judge, known: slices.Clip(s.rules)}
+func (s *Sifter) Group(ctx context.Context, judge *oracle.ProgramJudge, failures []Case) ([]result.Finding, error) {
+	g := &sifting{Sifter: s, ctx: ctx, judge: judge, inPlay: slices.Clip(s.rules)}
 	var found []result.Finding
 	var suspects []*suspect
-	for _, c := range slices.SortedStableFunc(slices.Values(failures), func(a, b Failure) int { return cmp.Compare(a.Index, b.Index) }) {
+	for _, c := range slices.SortedStableFunc(slices.Values(failures), func(a, b Case) int { return cmp.Compare(a.Index, b.Index) }) {
 		if one := s.suspect(c); one != nil {
 			suspects = append(suspects, one)
 		} else {
@@ -132,8 +130,8 @@ func (s *Sifter) Group(ctx context.Context, judge *oracle.ProgramJudge, failures
 }
 
 // Examine is Group for one failure of a user's. Its pass is found even if it is not reduced.
-func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Failure) (result.Finding, error) {
-	found, err := s.Group(ctx, judge, []Failure{c})
+func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Case) (result.Finding, error) {
+	found, err := s.Group(ctx, judge, []Case{c})
 	if err != nil {
 		return result.Finding{}, err
 	}
@@ -152,15 +150,15 @@ func (s *Sifter) Examine(ctx context.Context, judge *oracle.ProgramJudge, c Fail
 func (g *sifting) settle(suspects []*suspect) error {
 	tried := 0
 	for i, one := range suspects {
-		if tried < len(g.known) {
+		if tried < len(g.inPlay) {
 			// A case that is going to be reduced anyway is told more surely afterwards.
-			rules := slices.DeleteFunc(slices.Clone(g.known), func(r rule) bool {
+			rules := slices.DeleteFunc(slices.Clone(g.inPlay), func(r rule) bool {
 				return g.options.Each && g.showsReduced(r.bug) && one.Outcome.Verdict != result.Timeout
 			})
 			if err := g.explain(suspects[i:], rules); err != nil {
 				return err
 			}
-			tried = len(g.known)
+			tried = len(g.inPlay)
 		}
 		if one.bug == nil && (g.options.Reduce || len(g.rules) > 0) {
 			if err := g.investigate(one); err != nil {

@@ -94,9 +94,9 @@ func (t *Triage) takeOutTriggers(ctx context.Context, reducer reduce.Reducer, re
 // findReduced looks for a match while it reduces the suspects: other folds can hide a rewrite, or add to it. A new bug may
 // have thousands of cases, so most are spared once enough like them have come to nothing.
 func (t *Triage) findReduced(ctx context.Context, reducer reduce.Reducer, records []*record.Record, suspects []*suspect, matches map[*suspect][]match) error {
-	reduceAll := func(wave []*suspect) error {
-		err := t.isolate(ctx, reducer, wave, func(trial reduce.Trial) bool { return t.find(reducer.Judge, trial, records, false) != nil })
-		for _, s := range wave {
+	reduceAll := func(some []*suspect) error {
+		err := t.isolate(ctx, reducer, some, func(trial reduce.Trial) bool { return t.find(reducer.Judge, trial, records, false) != nil })
+		for _, s := range some {
 			if s.minimal != nil {
 				matches[s] = t.find(reducer.Judge, *s.minimal, records, true)
 			}

@@ -22,7 +22,7 @@ type Experiment struct {
 	g       *graph
 	in      *draft.Inst
 	operand int // that is hidden, or -1 if the instruction is taken out
-	// general is set, and nothing else, if what is taken out is no one instruction: an attribute of a kernel's parameters, or a type.
+	// general is set in the place of these if what is taken out is no one instruction: an attribute of a kernel's parameters, or a type.
 	general *Description
 }
 
@@ -63,17 +63,17 @@ func (c *Case) generalExperiments() (list []*Experiment) {
 			}
 		}
 	}
-	if last := lastWithOddLanes(c.graph(entry)); last != nil {
-		pattern := record.Pattern{Of: []record.Term{record.Term("op=" + opName(last)), via}, Trigger: oddLanes}
+	if last := lastWithOddElements(c.graph(entry)); last != nil {
+		pattern := record.Pattern{Of: []record.Term{record.Term("op=" + opName(last)), via}, Trigger: oddElements}
 		subject := opName(last) + " of a vector of odd integers"
 		list = append(list, &Experiment{Module: c.withoutLines(c.Lines(&pattern)), general: &Description{Pattern: pattern, Key: subject, Subject: subject}})
 	}
 	return list
 }
 
-func lastWithOddLanes(g *graph) (last *draft.Inst) {
+func lastWithOddElements(g *graph) (last *draft.Inst) {
 	for in := range g.f.Insts() {
-		if in.Line != 0 && g.holds(in, oddLanes) {
+		if in.Line != 0 && g.holds(in, oddElements) {
 			last = in
 		}
 	}
@@ -117,7 +117,7 @@ type Description struct {
 func (c *Case) Describe(experiments []*Experiment) Description {
 	cures := slices.DeleteFunc(slices.Clone(experiments), func(e *Experiment) bool { return !e.Cures || e.general != nil || e.anchor().Line == 0 })
 	at := slices.IndexFunc(experiments, func(e *Experiment) bool { return e.Cures && e.general != nil })
-	if at >= 0 && (len(cures) == 0 || isOrdinary(cures[0].anchor()) && experiments[at].general.Pattern.Trigger != oddLanes) {
+	if at >= 0 && (len(cures) == 0 || isOrdinary(cures[0].anchor()) && experiments[at].general.Pattern.Trigger != oddElements) {
 		return *experiments[at].general
 	}
 	if len(cures) == 0 {

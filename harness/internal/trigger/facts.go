@@ -30,6 +30,9 @@ func IsForPrograms(p *record.Pattern) bool { return hasTerm(p, "via=") }
 // SpeaksOfCode reports whether a pattern needs some instruction in the final code.
 func SpeaksOfCode(p *record.Pattern) bool { return hasTerm(p, "code=") }
 
+// TakesSources reports whether to take a pattern's trigger out loses what feeds it, and so any bug in that.
+func TakesSources(p *record.Pattern) bool { return p.Trigger == oddElements }
+
 func hasTerm(p *record.Pattern, prefix string) bool {
 	return slices.ContainsFunc(p.Of, func(t record.Term) bool { return strings.HasPrefix(string(t), prefix) })
 }
@@ -128,7 +131,7 @@ func (c *Case) graph(f *draft.Func) *graph {
 // isHidden reports whether an instruction only hides a value.
 func isHidden(in *draft.Inst) bool { return in.Line == 0 && in.Is("load", "store", "alloca") }
 
-// operandFact splits a fact about operands, such as arg1=zero or from.op=and. The operand is -1 for any.
+// operandFact splits a fact about operands, such as arg1=zero or from.op=and. Without a number, it is about any.
 var operandFact = regexp.MustCompile(`^(?:arg(\d*)=(.*)|from(\d*)\.(.*))$`)
 
 // at returns the facts of an instruction.
@@ -154,8 +157,8 @@ func (g *graph) holds(in *draft.Inst, fact string) bool {
 		})
 	case "kernel":
 		return g.f.IsKernel()
-	case oddLanes:
-		return hasOddLanes(in.Type) || slices.ContainsFunc(in.Args(), func(v draft.Value) bool { return hasOddLanes(v.Type) })
+	case oddElements:
+		return hasOddElements(in.Type) || slices.ContainsFunc(in.Args(), func(v draft.Value) bool { return hasOddElements(v.Type) })
 	case "indirect":
 		return in.Is("call") && !strings.HasPrefix(in.Callee(), "@")
 	case "vector":
@@ -200,10 +203,10 @@ func (c *Case) holdsOfWhole(fact string) (holds, isOfWhole bool) {
 	return false, false
 }
 
-// oddLanes is the fact that an instruction takes or gives a vector of integers that no machine has, such as i24.
-const oddLanes = "odd-lanes"
+// oddElements is the fact that an instruction takes or gives a vector of integers that no machine has, such as i24.
+const oddElements = "odd-elements"
 
-func hasOddLanes(t draft.Type) bool {
+func hasOddElements(t draft.Type) bool {
 	return t.Known() && t.Kind == module.Vector && t.Scalar().Kind == module.Int && !slices.Contains([]int{1, 8, 16, 32, 64, 128}, t.Scalar().Bits)
 }
 

@@ -42,12 +42,12 @@ func mayStart(first record.Term, in *draft.Inst) bool {
 
 // Without returns the case's program with a trigger taken out at some lines, or nil if it cannot be. A trigger that is about
 // operands or users goes by hiding those from the compiler, which keeps the meaning. An attribute of parameters is dropped. Any other
-// trigger takes the instruction with it.
+// trigger takes the instruction with it, and odd elements take what only fed it too.
 func (c *Case) Without(trigger record.Term, lines []int) (m *draft.Module, same bool) {
 	if name, isOption := strings.CutPrefix(string(trigger), "param="); isOption {
 		return c.withoutOption(name), false
 	}
-	if trigger == oddLanes { // To hide such a vector takes conversions, which have bugs of their own.
+	if trigger == oddElements { // To hide such a vector takes conversions, which have bugs of their own.
 		return c.withoutLines(lines), false
 	}
 	m, same = c.Module.Clone(), true
@@ -85,7 +85,7 @@ func (c *Case) withoutLines(lines []int) *draft.Module {
 		for old := range c.Module.Funcs[n].Insts() {
 			if slices.Contains(lines, old.Line) {
 				b, i := f.Locate(old)
-				f.Drop(b.Insts[i])
+				m.Drop(f, b.Insts[i])
 			}
 		}
 		f.Sweep()

@@ -59,6 +59,29 @@ func TestFacts(t *testing.T) {
 	}
 }
 
+func TestOddElementsGoWithTheirSourcesAndLeaveAResult(t *testing.T) {
+	m, err := ir.ReadDraft([]byte(`define i32 @f(ptr %p, <2 x i32> %v, ptr %callee) {
+  %odd = trunc <2 x i32> %v to <2 x i24>
+  store <2 x i24> %odd, ptr %p
+  store <2 x i32> %v, ptr %p
+  %r = call i32 %callee()
+  %s = call i32 @f(ptr %p, <2 x i32> %v, ptr %p)
+  ret i32 %r
+}
+`), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, p := &trigger.Case{Module: m}, pattern(t, "op=store with odd-elements")
+	if got := slices.Concat(c.Lines(p), c.Lines(pattern(t, "indirect"))); !slices.Equal(got, []int{3, 5}) {
+		t.Fatalf("the odd store and the indirect call are at lines %v, want 3 and 5", got)
+	}
+	without, same := c.Without(p.Trigger, c.Lines(p))
+	if text := without.Text(); same || strings.Contains(text, "i24") || !strings.Contains(text, "store i8 0") || !strings.Contains(text, "store <2 x i32> %v") {
+		t.Errorf("same meaning %v:\n%s", same, text)
+	}
+}
+
 func TestATriggerIsTakenOutAndNothingElse(t *testing.T) {
 	for _, c := range []struct {
 		terms, stays string

@@ -143,13 +143,16 @@ func (m *Module) TakeOut(f *Func, in *Inst) (done, same bool) {
 	return true, false
 }
 
-// Drop does away with an instruction, and gives its users zero. One that ends a block gets zero for its first operand.
-func (f *Func) Drop(in *Inst) {
+// Drop does away with an instruction, and gives its users zero. One that ends a block gets zero for its first
+// operand, and a store writes one byte of zero, so that the function keeps a result.
+func (m *Module) Drop(f *Func, in *Inst) {
 	switch b, i := f.Locate(in); {
 	case i == len(b.Insts)-1:
 		if args := in.Args(); len(args) > 0 {
 			f.Set(in, in.WithArg(0, Zero(args[0].Type)))
 		}
+	case in.Is("store"):
+		f.Set(in, in.WithTypedArg(0, Zero(TypeOf(m.Types.Int(8)))))
 	case in.HasResult():
 		f.Replace(in, Zero(in.Type))
 	case in.Name == "":
