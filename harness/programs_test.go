@@ -34,7 +34,7 @@ func TestLabelledPrograms(t *testing.T) {
 			}
 			t.Run(tools[0].Version+"/"+filepath.Base(path), func(t *testing.T) {
 				t.Parallel()
-				report, err := Check{Config: Config{LLVM: tools}, Files: []File{file}}.Run(t.Context())
+				report, err := Check{Config: Config{LLVM: tools}, Files: []File{file}, verdictsOnly: true}.Run(t.Context())
 				if err != nil {
 					t.Fatal(err)
 				}

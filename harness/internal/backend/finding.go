@@ -76,41 +76,56 @@ func (c *examination) run(ctx context.Context, p product) (Outcome, error) {
 		return outcome, err
 	}
 	u := &c.unit
-	shown, pass := u.Module.Extract(c.f), blame.Unknown
-	if ruling.Verdict.Fails(false) && u.given == 0 && c.Sifter != nil {
+	shown, sifts := u.Module.Extract(c.f), u.given == 0 && c.Sifter != nil
+	if sifts && ruling.Verdict.Fails(false) {
 		c.inputs = ruling.Tried
 		if shown, p, err = c.alone(ctx, shown, p, &ruling); err != nil {
 			return outcome, err
 		}
-		if ruling.Verdict != result.Timeout {
-			if pass, err = blame.Bisect(ctx, c.Tools, u.Build, shown, c.answer(ctx, ruling.Verdict)); err != nil {
-				return outcome, err
-			}
-		}
 	}
-	outcome.Found = c.finding(ruling, pass, shown, p)
-	outcome.Found.Location, outcome.Finding = outcome.Location, outcome.Found.ID
-	if u.given == 0 && c.Sifter != nil {
-		outcome.sifter, outcome.failure = c.Sifter, &sift.Case{
-			Setting: batch.Setting{Build: u.Build, Target: u.Target}, Text: string(shown), Function: c.f.Name, Launch: c.Launch,
-			Outcome: batch.Outcome{Ruling: ruling, Listing: outcome.Found.After, Message: p.Message},
-		}
-		if p.object != nil {
-			outcome.failure.Outcome.Mnemonics = batch.Mnemonics(p.object, c.f)
-		}
+	if outcome.show(c.finding(ruling, blame.Unknown, shown, p)); !sifts {
+		return outcome, nil
 	}
-	if !c.SiftsLater {
-		err = outcome.Sift(ctx, c.judge)
+	outcome.sifter, outcome.failure = c.Sifter, &sift.Case{
+		Setting: batch.Setting{Build: u.Build, Target: u.Target}, Text: string(shown), Function: c.f.Name, Launch: c.Launch,
+		Outcome: batch.Outcome{Ruling: ruling, Listing: outcome.Found.After, Message: p.Message},
+	}
+	if p.object != nil {
+		outcome.failure.Outcome.Mnemonics = batch.Mnemonics(p.object, c.f)
+	}
+	// The hashed id has the pass that bisection names. That takes many runs, and is of no use beside a record.
+	hash := func() error {
+		if !ruling.Verdict.Fails(false) || ruling.Verdict == result.Timeout {
+			return nil
+		}
+		pass, err := blame.Bisect(ctx, c.Tools, u.Build, shown, c.answer(ctx, ruling.Verdict))
+		outcome.show(c.finding(ruling, pass, shown, p))
+		return err
+	}
+	if c.SiftsLater {
+		err = hash()
+	} else {
+		err = outcome.sift(ctx, c.judge, hash)
 	}
 	return outcome, err
 }
 
+func (o *Outcome) show(f *result.Finding) { f.Location, o.Found, o.Finding = o.Location, f, f.ID }
+
 // Sift blames the outcome's finding, and as the sifter's options say reduces it and names it by its bug.
 func (o *Outcome) Sift(ctx context.Context, judge *oracle.ProgramJudge) error {
+	return o.sift(ctx, judge, func() error { return nil })
+}
+
+// sift has hash give the outcome's finding its id, unless a record does.
+func (o *Outcome) sift(ctx context.Context, judge *oracle.ProgramJudge, hash func() error) error {
 	if o.failure == nil {
 		return nil
 	}
 	f, err := o.sifter.Examine(ctx, judge, *o.failure)
+	if err == nil && !f.Recorded {
+		err = hash()
+	}
 	switch {
 	case err != nil:
 		return err
@@ -119,7 +134,7 @@ func (o *Outcome) Sift(ctx context.Context, judge *oracle.ProgramJudge) error {
 	case !f.Recorded:
 		f.SetFirstIDs([]string{o.Found.ID})
 	}
-	f.Location, o.Found, o.Finding = o.Location, &f, f.ID
+	o.show(&f)
 	return nil
 }
 

@@ -91,7 +91,8 @@ func Find(ctx context.Context, c Case) (*Guilt, error) {
 		default:
 		}
 	}
-	if g.wrong == len(s.stops) {
+	// Short of the collector, callers are compiled without knowing what their callees keep, and so into other code.
+	if g.wrong == len(s.stops) || s.stops[g.wrong].Pass == "RegUsageInfoCollector" {
 		return g, nil
 	}
 	g.Pass = s.nameOf(g.wrong)
