@@ -1,40 +1,18 @@
 package kernelgen
 
 import (
-	"fmt"
 	"math"
 	"math/big"
-	"strconv"
 	"strings"
 
 	"github.com/difftest/difftest/gen/internal/choice"
 	"github.com/difftest/difftest/gen/internal/edge"
+	"github.com/difftest/difftest/internal/prog/draft"
 	"github.com/difftest/difftest/internal/prog/module"
 )
 
 // elementText spells a scalar of at most 64 bits.
-func elementText(t typ, bits uint64) string {
-	switch t.kind {
-	case module.Half:
-		return fmt.Sprintf("0xH%04X", bits)
-	case module.BFloat:
-		return fmt.Sprintf("0xR%04X", bits)
-	case module.Float: // as the double of the same value; a conversion would quiet a NaN
-		if bits>>23&0xff == 0xff {
-			bits = bits>>31<<63 | 0x7ff<<52 | bits&(1<<23-1)<<29
-		} else {
-			bits = math.Float64bits(float64(math.Float32frombits(uint32(bits))))
-		}
-		fallthrough
-	case module.Double:
-		return fmt.Sprintf("0x%016X", bits)
-	default:
-		if t.isBool() {
-			return strconv.FormatBool(bits&1 != 0)
-		}
-		return strconv.FormatInt(int64(edge.SignExtend(bits, min(t.bits, 64))), 10)
-	}
-}
+func elementText(t typ, bits uint64) string { return draft.Spelling(t.kind, t.bits, bits) }
 
 // constantOf returns the constant whose elements the function spells.
 func constantOf(t typ, element func(i int) string) value {

@@ -52,6 +52,9 @@ func (g *sifting) finding(one *suspect, seen map[string]bool) (result.Finding, e
 		if e, err = g.reduce(one.stripped, func(p *program) bool { return len(p.matches(own)) > 0 && noOther(p) }); err != nil {
 			return f, err
 		}
+		if e != nil && !slices.ContainsFunc(own, e.mayBeOf) { // It has strayed to another bug.
+			e = nil
+		}
 	}
 	switch {
 	case !isNews:

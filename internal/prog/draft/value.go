@@ -54,7 +54,7 @@ func One(t Type) Value {
 
 // Number returns the constant of a numeric type that has these bits in each lane. A wider integer extends their sign.
 func Number(t Type, bits uint64) Value {
-	text := spellNumber(t.Scalar(), bits)
+	text := Spelling(t.Scalar().Kind, t.Scalar().Bits, bits)
 	if t.Kind != module.Vector {
 		return Value{text, t}
 	}
@@ -65,8 +65,9 @@ func Number(t Type, bits uint64) Value {
 	return Vector(t, lanes)
 }
 
-func spellNumber(t *module.Type, bits uint64) string {
-	switch t.Kind {
+// Spelling returns the text of a scalar constant of at most 64 bits. Only an integer's width counts.
+func Spelling(kind module.Kind, width int, bits uint64) string {
+	switch kind {
 	case module.Half:
 		return fmt.Sprintf("0xH%04X", uint16(bits))
 	case module.BFloat:
@@ -84,10 +85,10 @@ func spellNumber(t *module.Type, bits uint64) string {
 		}
 		return fmt.Sprintf("0x%016X", bits)
 	}
-	if t.Bits == 1 {
+	if width == 1 {
 		return strconv.FormatBool(bits&1 != 0)
 	}
-	unused := max(64-t.Bits, 0)
+	unused := max(64-width, 0)
 	return strconv.FormatInt(int64(bits)<<unused>>unused, 10)
 }
 
@@ -108,7 +109,7 @@ func (v Value) Lanes() (lanes []string) {
 	text := strings.TrimPrefix(v.Text, "splat (")
 	switch {
 	case text == "zeroinitializer":
-		text = spellNumber(v.Type.Elem, 0)
+		text = Spelling(v.Type.Elem.Kind, v.Type.Elem.Bits, 0)
 	case v.IsLocal() || strings.Contains(text, "("):
 		return nil
 	}

@@ -213,7 +213,7 @@ func (w *wave) enclose(op *operation, results []Lanes, sources []*Lanes, doubted
 		l, t := &results[i], key.Results[i]
 		for lane := range term.EachLane(w.mask &^ h.open) {
 			if t.Float {
-				w.settleSpan(op, l, lane, h.spans[lane], loose.spans[lane])
+				w.settleSpan(op, l, lane, h.spans[lane], loose.spans[lane].Union(passedOn(op, l, sources, lane)))
 			} else {
 				l.blur(lane, 1<<bits.Len64(h.varies[i][lane])-1)
 			}
@@ -229,6 +229,25 @@ func (w *wave) enclose(op *operation, results []Lanes, sources []*Lanes, doubted
 			results[1].forget(bitIf(source.NaN || source.Signalling || source.MeetsMagnitudes(f.Inf(), f.Inf()), lane), int(key.Results[1].Bits))
 		}
 	}
+}
+
+// passedOn returns what a source was before rounding, if the result is that source or its negation. A compiler may drop such an
+// operation, as in x * 1, and then fuse across it.
+func passedOn(op *operation, result *Lanes, sources []*Lanes, lane int) enclose.Span {
+	all, f := enclose.Empty(), formatOf(op.key.Results[0])
+	for i, source := range sources {
+		if source.ranged>>lane&1 == 0 || op.key.Types[i] != op.key.Results[0] {
+			continue
+		}
+		switch span := source.span(lane, f, true); source.Bits[lane] ^ result.Bits[lane] {
+		case 0:
+			all = all.Union(span)
+		case f.Sign():
+			span.Lo, span.Hi = ^span.Hi, ^span.Lo
+			all = all.Union(span)
+		}
+	}
+	return all
 }
 
 // settleSpan gives a lane a span, and the wider one of its value before rounding.

@@ -2,6 +2,7 @@ package simt
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/difftest/difftest/internal/prog"
 	"github.com/difftest/difftest/internal/prog/code"
@@ -110,23 +111,48 @@ func (w *wave) route(s *step) {
 	w.define(s, out)
 }
 
-// markWholeWave marks the computations that lead to a value as running in every lane.
-func markWholeWave(v *module.Value, steps map[*module.Inst]*step) {
+// runInWholeWave runs a step in every lane. A source that was not computed so holds nothing in the lanes that are off.
+func (w *wave) runInWholeWave(s *step) {
+	w.mask = w.target.AllLanes()
+	kept := make([][]Lanes, len(s.partial))
+	for k, i := range s.partial {
+		kept[k] = w.copyOf(w.arg(s, i))
+		for n, part := range s.Args[i].Type.Parts {
+			w.arg(s, i)[n].forget(w.mask&^w.active, part.Bits)
+		}
+	}
+	s.run(w, s)
+	for k, i := range slices.Backward(s.partial) { // Lanes that wait elsewhere may have their own values there.
+		for n := range kept[k] {
+			w.arg(s, i)[n].assign(&kept[k][n], everyLane)
+		}
+	}
+	w.mask = w.active & w.live
+}
+
+// markWholeWave marks the computations that lead to a value as running in every lane, and reports whether all lanes then have it.
+func markWholeWave(v *module.Value, steps map[*module.Inst]*step) bool {
 	s := steps[v.Def]
 	if s == nil || s.wholeWave || s.Problem != "" {
-		return
+		return v.Kind != module.Local || s != nil && s.wholeWave
+	}
+	markSource := func(i int) {
+		if !markWholeWave(s.Args[i], steps) {
+			s.partial = append(s.partial, i)
+		}
 	}
 	switch info := s.Info(); {
 	case info.Meaning == prog.MeansSetInactive:
 		s.wholeWave = true
-		markWholeWave(s.Args[1], steps)
+		markSource(1)
 	case info.Meaning == prog.MeansWholeWave || info.Does(prog.Divides) || info.Meaning == prog.MeansWorkItemID:
 	case meaning.Computes(s.Op) || info.Is(prog.CrossLane) || rearranges[info.Meaning]:
 		s.wholeWave = true
-		for _, arg := range s.Args {
-			markWholeWave(arg, steps)
+		for i := range s.Args {
+			markSource(i)
 		}
 	}
+	return s.wholeWave
 }
 
 var rearranges = map[prog.Meaning]bool{

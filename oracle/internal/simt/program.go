@@ -117,6 +117,8 @@ type step struct {
 	args []operand
 	// wholeWave is set if it runs in every lane, on its way to a whole-wave intrinsic.
 	wholeWave bool
+	// partial lists the sources of such a step that only the active lanes have.
+	partial   []int
 	operation operation
 	// products holds, for each operand of a sum that may be fused with it, the multiplication that defines it.
 	products [2]*step

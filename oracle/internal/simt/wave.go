@@ -195,9 +195,7 @@ func (w *wave) runBlock(b *block) {
 	for i := 0; i < len(b.steps) && w.mask != 0; i++ {
 		s := &b.steps[i]
 		if w.step, w.used, w.active = s, 0, w.mask; s.wholeWave {
-			w.mask = w.target.AllLanes()
-			s.run(w, s)
-			w.mask = w.active & w.live
+			w.runInWholeWave(s)
 		} else {
 			s.run(w, s)
 		}
