@@ -123,11 +123,7 @@ func (t *Toolchain) limitsUnderLoad(ctx context.Context, path string, l limits, 
 func (t *Toolchain) startOnce(ctx context.Context, path string, args []string, input []byte, l limits, maxOutput int) (proc.Result, error) {
 	out, err := proc.Run(ctx, proc.Command{
 		Path: path, Args: args, Stdin: input, Timeout: l.wall, MaxCPU: l.cpu, MaxOutput: maxOutput,
-		Env: []string{
-			"LLVM_DISABLE_SYMBOLIZATION=1", // it takes longer than everything else in a crash
-			"LLVM_DISABLE_CRASH_REPORT=1",
-			"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", // halves the page faults of start-up
-		},
+		Env: environment(),
 	})
 	t.cpu.Add(int64(out.CPU))
 	t.runs.Add(1)
@@ -135,4 +131,12 @@ func (t *Toolchain) startOnce(ctx context.Context, path string, args []string, i
 		err = toolErrorf("cannot run %s: %v", path, innermost(err))
 	}
 	return out, err
+}
+
+func environment() []string {
+	return []string{
+		"LLVM_DISABLE_SYMBOLIZATION=1", // it takes longer than everything else in a crash
+		"LLVM_DISABLE_CRASH_REPORT=1",
+		"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", // halves the page faults of start-up
+	}
 }

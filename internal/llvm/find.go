@@ -43,6 +43,7 @@ type Toolchain struct {
 
 	dialect      dialect
 	disassembler found[utility]
+	listers      listers
 	passNames    found[map[string]string]
 	pipelines    sync.Map // of *found[[]string], by the arguments of llc
 }

@@ -99,21 +99,18 @@ func (t *Toolchain) Disassemble(ctx context.Context, loaded *isa.Loaded, data []
 	if tool.major < target.CPU.Since() {
 		return nil, toolErrorf("%s is of LLVM %d, which does not know %s", tool.path, tool.major, target.CPU)
 	}
-	args, features := []string{"-d", "-z", "--mcpu=" + target.CPU.String(), "-"}, waveFeatures(target)
+	args, features := []string{"-d", "-z", "--mcpu=" + target.CPU.String()}, waveFeatures(target)
 	if target.Has(prog.True16) && tool.major >= halvesSince {
 		features = append(features, "+real-true16")
 	}
 	if len(features) > 0 {
 		args = append(args, "--mattr="+strings.Join(features, ","))
 	}
-	out, err := t.start(ctx, tool.path, args, data, t.buildLimits(data), maxBuildOutput)
+	listing, err := t.list(ctx, tool.path, args, data)
 	if err != nil {
 		return nil, err
 	}
-	if !out.OK() {
-		return nil, fmt.Errorf("%s cannot read the object (%s): %s", tool.path, ending(out), firstLine(string(out.Stderr)))
-	}
-	object, err := loaded.Read(out.Stdout, target)
+	object, err := loaded.Read(listing, target)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tool.path, err)
 	}

@@ -66,7 +66,12 @@ func (p *Process) Ask(ctx context.Context, request, terminator []byte) ([]byte, 
 		_, _ = p.in.Write(request) // A child that is gone shows as the end of its output.
 		close(written)
 	}()
-	err := p.readUntil(terminator)
+	err := p.readUntil(func(answer []byte, _ int) int {
+		if bytes.HasSuffix(answer, terminator) {
+			return len(answer) - len(terminator)
+		}
+		return -1
+	})
 	if err == nil {
 		// The answer has come, so nothing that is still unwritten may hold us up.
 		_ = p.in.SetWriteDeadline(time.Now())
@@ -83,15 +88,16 @@ func (p *Process) Ask(ctx context.Context, request, terminator []byte) ([]byte, 
 	return p.answer, err
 }
 
-func (p *Process) readUntil(terminator []byte) error {
+// readUntil reads until end returns the length of the answer, and not -1. It is told how many of the bytes are fresh.
+func (p *Process) readUntil(end func(answer []byte, fresh int) int) error {
 	const chunk = 4096
 	p.answer = p.answer[:0]
 	for len(p.answer) <= p.maxOutput {
 		p.answer = slices.Grow(p.answer, chunk)
 		n, err := p.out.Read(p.answer[len(p.answer):cap(p.answer)])
 		p.answer = p.answer[:len(p.answer)+n]
-		if body, complete := bytes.CutSuffix(p.answer, terminator); complete {
-			p.answer = body
+		if length := end(p.answer, n); length >= 0 {
+			p.answer = p.answer[:length]
 			return nil
 		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -118,6 +124,6 @@ func (p *Process) Close() Result {
 
 func closeAll(pipes ...*os.File) {
 	for _, pipe := range pipes {
-		_ = pipe.Close() // Pipes buffer nothing on our side, and closing twice is harmless.
+		_ = pipe.Close() // Pipes buffer nothing on our side, and closing twice, or nil, is harmless.
 	}
 }
