@@ -166,7 +166,7 @@ func (w *wave) loadVia(s *step, locate locator) {
 
 func (w *wave) store(s *step) {
 	locate := w.through(s, 1, s.Align)
-	w.storeVia(s, locate, w.mask == w.live && len(w.arg(s, 1)) == 1 && w.isUniform(&w.arg(s, 1)[0]))
+	w.storeVia(s, locate, w.mask == w.live && bits.OnesCount64(w.mask) > 1 && len(w.arg(s, 1)) == 1 && w.isUniform(&w.arg(s, 1)[0]))
 }
 
 // storeVia stores operand 0.
