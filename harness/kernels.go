@@ -34,7 +34,7 @@ type kernelWorker struct {
 	campaign   *Campaign
 	generators map[int]*gen.Kernels // by release
 	judge      oracle.ProgramJudge
-	inHand     string // for the report of a panic
+	inHand     []string // for the report of a panic
 }
 
 // compilerOf returns the subject's tools if it has an llc, and else nil.
@@ -67,7 +67,7 @@ func (c *Campaign) KernelFile(release, n int) ([]byte, error) {
 			texts[index] = k.Text
 		}
 	}
-	return []byte(syntax.WithRunLine(setting.Build.Command("opt", "llc"), batch.Join(slices.Sorted(maps.Keys(texts)), func(index int) string { return texts[index] }))), nil
+	return []byte(syntax.WithRunLine(setting.Build.Command("opt", "llc"), batch.Join(texts))), nil
 }
 
 func settingOf(k gen.Kernel) batch.Setting {
@@ -79,13 +79,13 @@ func settingOf(k gen.Kernel) batch.Setting {
 }
 
 func (w *kernelWorker) runner(tools *llvm.Toolchain) batch.Runner {
-	return batch.Runner{Tools: tools, Judge: &w.judge, MayFallBack: true, InHand: func(text string) { w.inHand = text }}
+	return batch.Runner{Tools: tools, Judge: &w.judge, MayFallBack: true, InHand: func(text string) { w.inHand = append(w.inHand[:0], text) }}
 }
 
 // run has every LLVM compile a run of cases, and commits it.
 func (w *kernelWorker) run(ctx context.Context, run span) error {
 	where := fmt.Sprintf("back-end cases %d to %d of seed %d", run.first, run.end-1, w.campaign.Seed)
-	return guard(where, func() []byte { return []byte(w.inHand) }, func() error {
+	return guard(where, func() []byte { return batch.Join(maps.Collect(slices.All(w.inHand))) }, func() error {
 		tallies := make([]result.Subject, len(w.subjects))
 		var found []triage.Finding
 		for i, sub := range w.subjects {
@@ -189,6 +189,10 @@ func (w *kernelWorker) sift(ctx context.Context, i int, failures []sift.Case) ([
 	failures, inherited, err := w.againstBaseline(ctx, i, failures)
 	if err != nil {
 		return nil, err
+	}
+	w.inHand = w.inHand[:0]
+	for _, c := range failures {
+		w.inHand = append(w.inHand, c.Text)
 	}
 	findings, err := w.sifters[i].Group(ctx, &w.judge, failures)
 	if err != nil {

@@ -232,7 +232,7 @@ func TestHowAFailedBuildIsRead(t *testing.T) {
 	} {
 		tools := &Toolchain{LLC: script(t, filepath.Join(t.TempDir(), "llc"), "22.1.0", "("+c.says+") >&2; exit 134"), Major: 22, Timeout: DefaultTimeout}
 		built, err := tools.Compile(t.Context(), syntax.Build{Codegen: "O2", CPU: "gfx900"}, nil)
-		if pass := PassNamedIn(built.Message, built.Status); err != nil || built.Status != c.status || pass != c.pass {
+		if pass := RefusedPass(built.Message); err != nil || built.Status != c.status || pass != c.pass {
 			t.Errorf("%s: got status %d in pass %q, and %v", c.says, built.Status, pass, err)
 		}
 	}

@@ -17,12 +17,13 @@ var (
 	verifiedPass  = regexp.MustCompile(`(?m)^# After (.+)$`)
 )
 
-// PassNamedIn returns how llc's log describes the pass that crashed or made invalid code, or "".
-func PassNamedIn(log string, status Status) string {
-	naming := innermostPass
-	if status == Invalid {
-		naming = verifiedPass
-	}
+// CrashedPass returns how llc's log describes the pass that crashed, or "".
+func CrashedPass(log string) string { return passNamed(innermostPass, log) }
+
+// RefusedPass returns how llc's log describes the pass whose code the machine verifier refuses, or "".
+func RefusedPass(log string) string { return passNamed(verifiedPass, log) }
+
+func passNamed(naming *regexp.Regexp, log string) string {
 	if match := naming.FindStringSubmatch(log); match != nil {
 		return match[1]
 	}

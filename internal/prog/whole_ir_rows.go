@@ -58,7 +58,7 @@ func wholeGenericRows() []Info {
 	return slices.Concat(rows,
 		family(generic, "memcpy memcpy.inline memmove", "memmove"),
 		family(generic, "memset memset.inline", "memset"),
-		family(generic, "assume ptrmask stacksave stackrestore lifetime.start lifetime.end", "%"),
+		family(generic, "assume ptrmask vector.insert vector.extract stacksave stackrestore lifetime.start lifetime.end", "%"),
 		family(generic, "trap debugtrap ubsantrap", "trap"),
 		family(generic, "expect expect.with.probability arithmetic.fence launder.invariant.group strip.invariant.group", "identity"),
 		family(generic, "dbg.* donothing sideeffect experimental.noalias.scope.decl invariant.start invariant.end prefetch fake.use", "nothing"),

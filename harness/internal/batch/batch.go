@@ -76,6 +76,8 @@ type Outcome struct {
 	Listing   string
 	// Message is what llc said if it failed.
 	Message string
+	// Refused is set if the tool declined the case, and so did not run all its passes.
+	Refused bool
 	// FellBack is set if GlobalISel left the case to SelectionDAG. It is then unsupported, unless the runner MayFallBack.
 	FellBack bool
 }
@@ -125,7 +127,7 @@ func (b *batch) solve(ctx context.Context, members []int) error {
 	if len(members) == 0 {
 		return nil
 	}
-	text := Join(members, func(i int) string { return b.cases[i].Text })
+	text := joinInOrder(members, func(i int) string { return b.cases[i].Text })
 	build := b.Build
 	if len(members) > 2 { // llc then names each function whose frame it has laid out.
 		build.Flags = append(slices.Clone(build.Flags), "-pass-remarks-analysis=prologepilog")

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,8 +31,12 @@ func CanJoin(text string) bool {
 	return !strings.Contains(text, `@"`)
 }
 
-// Join returns one module with the globals of many, in that order and each under its number. One that is alone stays as it is.
-func Join(members []int, textOf func(member int) string) []byte {
+// Join returns one module with the globals of many, each under its number. One that is alone stays as it is.
+func Join(texts map[int]string) []byte {
+	return joinInOrder(slices.Sorted(maps.Keys(texts)), func(i int) string { return texts[i] })
+}
+
+func joinInOrder(members []int, textOf func(member int) string) []byte {
 	if len(members) == 1 {
 		return []byte(textOf(members[0]))
 	}

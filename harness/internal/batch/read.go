@@ -27,7 +27,7 @@ func (r Runner) Read(ctx context.Context, s Setting, c Case, built llvm.Built) (
 
 func failed(built llvm.Built) Outcome {
 	ruling := result.Ruling{Verdict: subject.VerdictOf(built.Status), Evidence: result.Evidence{Reason: steadyReason(built.Reason)}}
-	return Outcome{Ruling: ruling, Message: withoutPrefixes(built.Message)}
+	return Outcome{Ruling: ruling, Message: withoutPrefixes(built.Message), Refused: built.Status == llvm.Rejected}
 }
 
 // judgeRewritten is judge for a pipeline of opt. A listing is then IR, and mnemonics are the names of its operations.

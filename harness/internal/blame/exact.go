@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -124,6 +123,8 @@ func (s *search) nameOf(stop int) string {
 	switch pass := s.stops[stop].Pass; {
 	case stop == s.selected && pass != "amdgpu-isel":
 		return GlobalISel
+	case pass == "canon-freeze": // Stopped before this one, llc runs the earlier passes without its alias analyses.
+		return Unknown
 	case pass == "virtregrewriter":
 		return s.stops[s.firstOf(stop)].Pass
 	default:
@@ -228,25 +229,4 @@ func (s *search) judge(file *machine.File, stop int) (at *stage, err error) {
 		at.answer = Right
 	}
 	return at, err
-}
-
-// lookForTrap asks whether the pass was given something that it had a right to rely on, and that was untrue.
-func (g *Guilt) lookForTrap() error {
-	s := g.search
-	if g.wrong == s.selected && s.stages[g.wrong].ruling.Fault == result.StaleLoad {
-		// Selection takes a scalar load only on the word of the pass that marks what no store can reach.
-		if bytes.Contains(s.stages[g.wrong].file.IR, []byte("!amdgpu.noclobber")) && !bytes.Contains(s.Text, []byte("!amdgpu.noclobber")) {
-			g.Pass, g.Exposer = "amdgpu-annotate-uniform", g.Pass
-		}
-		return nil
-	}
-	if g.right < s.selected {
-		return nil
-	}
-	built, err := s.Tools.StopAt(s.ctx, s.Build, s.stops[g.right], s.Text, "-verify-machineinstrs")
-	if named := llvm.PassNamedIn(built.Log, llvm.Invalid); err == nil && built.Status == llvm.Invalid && named != "" {
-		g.Exposer = g.Pass
-		g.Pass, err = s.Tools.PassName(s.ctx, named)
-	}
-	return err
 }

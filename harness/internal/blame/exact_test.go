@@ -26,11 +26,16 @@ func must[T any](value T, err error) T {
 // caseOf compiles and judges a labelled program as its RUN line says.
 func caseOf(t *testing.T, name string) Case {
 	t.Helper()
+	return caseIn(t, filepath.Join("..", "..", "testdata", "programs", name+".ll"))
+}
+
+func caseIn(t *testing.T, name string) Case {
+	t.Helper()
 	testenv.LLVM(t, 22)
 	testenv.LLVMTool(t, "llvm-objdump")
 	ctx, c := t.Context(), Case{Judge: new(oracle.ProgramJudge)}
 	c.Tools = must(llvm.Find(ctx, "22"))[0]
-	source := must(syntax.ReadSource(name, must(os.ReadFile(filepath.Join("..", "..", "testdata", "programs", name+".ll")))))
+	source := must(syntax.ReadSource(name, must(os.ReadFile(name))))
 	c.Build, c.Text = source.Builds[0], source.Text
 	cpu, _ := prog.AllCPUs.Named(c.Build.CPU)
 	c.Trial = trial.Trial{Func: must(c.Build.ReadModule(name, c.Text)).Entries()[0], Target: prog.DefaultTarget(cpu), Release: 22, Inputs: 40}
@@ -97,5 +102,24 @@ func TestPassThatIsGivenInvalidMIROnlyExposesTheFault(t *testing.T) {
 	c.Tools, c.Likely = must(llvm.FromTools(t.Context(), nil, []string{llc}))[0], []string{"si-peephole-sdwa"}
 	if g := must(Find(t.Context(), c)); g.Pass != "si-fold-operands" || g.Exposer != "si-peephole-sdwa" {
 		t.Errorf("it blames %q, exposed by %q", g.Pass, g.Exposer)
+	}
+}
+
+func TestFalseAliasScopeIsBlamedOnThePassThatMadeIt(t *testing.T) {
+	c := caseIn(t, filepath.Join(testenv.ModuleRoot(t), "corpus", "cases", "lds_call_marked_noalias.ll"))
+	g := must(Find(t.Context(), c))
+	if g.Pass != "amdgpu-lower-module-lds" || g.Exposer != Unknown || g.wrong != g.right+1 || g.wrong >= g.search.selected {
+		t.Errorf("it blames %q, exposed by %q, between stops %d and %d", g.Pass, g.Exposer, g.right, g.wrong)
+	}
+
+	// A fault that stays without scopes is not theirs.
+	llc := filepath.Join(t.TempDir(), "llc")
+	script := "#!/bin/sh\nfor arg; do shift; [ \"$arg\" = -enable-scoped-noalias=false ] || set -- \"$@\" \"$arg\"; done\nexec " + c.Tools.LLC + " \"$@\"\n"
+	if err := os.WriteFile(llc, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	c.Tools = must(llvm.FromTools(t.Context(), nil, []string{llc}))[0]
+	if g := must(Find(t.Context(), c)); g.Pass != Unknown {
+		t.Errorf("it blames %q", g.Pass)
 	}
 }

@@ -37,9 +37,9 @@ func (g *sifting) blame(p *program, likely ...string) (e *example, err error) {
 // passInMessage returns how llc has described the pass in which it stopped, or "".
 func (p *program) passInMessage() string {
 	if p.outcome.Verdict == result.Invalid {
-		return llvm.PassNamedIn(p.outcome.Message, llvm.Invalid)
+		return llvm.RefusedPass(p.outcome.Message)
 	}
-	return llvm.PassNamedIn(p.outcome.Message, llvm.Crashed)
+	return llvm.CrashedPass(p.outcome.Message)
 }
 
 // passesOfFirst returns the passes that the first match, and the others of its bug, name.

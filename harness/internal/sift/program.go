@@ -65,11 +65,11 @@ func (p *program) failsLike(other *program) bool {
 }
 
 // cures reports whether p, which was made of a failing program, is rid of its failure. Code has to be seen to be right, or
-// at least to run without the fault that it had.
+// at least to run without the fault that it had. A tool that refuses p may not have come as far as it did before.
 func (p *program) cures(failing *program) bool {
 	v := p.outcome.Verdict
 	runs := p.outcome.Reason == result.NothingKnown && !slices.Contains([]string{result.WrongValue, result.StaleLoad}, reasonOf(failing.outcome))
-	return !v.Fails(false) && (v.Judged() || runs || failing.outcome.Verdict != result.Miscompile)
+	return !v.Fails(false) && (v.Judged() || runs || failing.outcome.Verdict != result.Miscompile && !p.outcome.Refused)
 }
 
 // mayStandFor reports whether p, which was made of a failing program, still shows what is wrong with that. Any other failure may be

@@ -71,3 +71,13 @@ func TestAMiscompileOfNoKnownPassIsNotThatOfAnyRecord(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatLLCRefusesCuresNoCrash(t *testing.T) {
+	crash := programOf(caseWith("add", result.Ruling{Verdict: result.Crash}))
+	for _, refused := range []bool{false, true} {
+		edit := programOf(caseWith("add", result.Ruling{Verdict: result.Unsupported}))
+		if edit.outcome.Refused = refused; edit.cures(crash) == refused {
+			t.Errorf("with the edit refused %v, it cures %v", refused, refused)
+		}
+	}
+}

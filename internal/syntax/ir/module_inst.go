@@ -323,7 +323,7 @@ func (r *moduleReader) call(in *module.Inst) *module.Type {
 		r.attribute(ignored)
 	}
 	if r.tok.kind == '[' {
-		if in.Info().Meaning != prog.MeansAssume {
+		if meaning := in.Info().Meaning; meaning != prog.MeansAssume && meaning != prog.MeansNothing {
 			r.unsupported("an operand bundle")
 		}
 		r.skip()

@@ -164,6 +164,30 @@ func (w *wave) insertElement(s *step) {
 	w.define(s, out)
 }
 
+// subvector extracts or inserts a run of elements. Its start is the last operand, and a constant.
+func (w *wave) subvector(s *step) {
+	vector, out := w.arg(s, 0), w.out(s)
+	run := out
+	if len(s.Args) == 3 {
+		out, run = w.copyOf(vector), w.arg(s, 1)
+	}
+	first := min(w.arg(s, len(s.Args)-1)[0].Bits[0], uint64(len(vector))) * uint64(len(s.Result.Type.Elem.Parts))
+	switch {
+	case first+uint64(len(run)) > uint64(len(vector)): // LLVM's verifier refuses this.
+		for i := range out {
+			out[i].fill(0)
+			out[i].poison = everyLane
+		}
+	case len(s.Args) == 3:
+		for i := range run {
+			out[int(first)+i].assign(&run[i], everyLane)
+		}
+	default:
+		out = vector[first:][:len(run)]
+	}
+	w.define(s, out)
+}
+
 func (w *wave) shuffle(s *step) {
 	mask, out, size := w.arg(s, 2), w.out(s), len(s.Result.Type.Elem.Parts)
 	length := uint64(s.Args[0].Type.Len)

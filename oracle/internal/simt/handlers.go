@@ -36,6 +36,8 @@ func handlerOf(m prog.Meaning) func(*wave, *step) {
 		return (*wave).insertElement
 	case prog.MeansShuffle:
 		return (*wave).shuffle
+	case "vector.insert", "vector.extract":
+		return (*wave).subvector
 	case "vector.reduce":
 		return (*wave).reduceVector
 

@@ -2,12 +2,10 @@ package whole_test
 
 import (
 	"bytes"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -101,7 +99,7 @@ func TestCandidatesAreValid(t *testing.T) {
 		})
 	}
 	verify := exec.CommandContext(t.Context(), opt, "-mtriple=amdgcn-amd-amdhsa", "-passes=verify", "-disable-output")
-	verify.Stdin = bytes.NewReader(batch.Join(slices.Sorted(maps.Keys(texts)), func(i int) string { return texts[i] }))
+	verify.Stdin = bytes.NewReader(batch.Join(texts))
 	if out, err := verify.CombinedOutput(); err != nil || len(texts) < 1000 {
 		t.Errorf("of %d candidates: %v\n%.2000s", len(texts), err, out)
 	}
