@@ -25,15 +25,16 @@ const (
 // A lister is a disassembler that waits for further objects.
 type lister struct {
 	*proc.Series
-	args  []string
-	timer *time.Timer // ends it while it is idle
+	args      []string
+	hasListed bool
+	timer     *time.Timer // ends it while it is idle
 }
 
 // listers are the idle ones, the oldest first.
 type listers struct {
 	mu   sync.Mutex
 	idle []*lister
-	// unfit is set once the program has read an object from its standard input that it could not read from a series. A script
+	// unfit is set once the program has read an object from its standard input that it could not read as the first of a series. A script
 	// that runs it elsewhere does not pass on our pipes.
 	unfit atomic.Bool
 }
@@ -54,10 +55,15 @@ func (ls *listers) take(fits func(*lister) bool) *lister {
 
 // list returns the disassembly of an object.
 func (t *Toolchain) list(ctx context.Context, path string, args []string, object []byte) ([]byte, error) {
-	if !t.listers.unfit.Load() {
-		if listing, err := t.listInSeries(ctx, path, args, object); err == nil {
-			return listing, nil
+	var failed *lister
+	if !t.listers.unfit.Load() && !bytes.Contains(object, []byte(endSection)) {
+		l, err := t.lister(path, args)
+		if err == nil {
+			if listing, err := t.listWith(ctx, l, object); err == nil {
+				return listing, nil
+			}
 		}
+		failed = l
 	}
 	// A process of its own says what is wrong.
 	out, err := t.start(ctx, path, append(slices.Clip(args), "-"), object, t.buildLimits(object), maxBuildOutput)
@@ -67,26 +73,32 @@ func (t *Toolchain) list(ctx context.Context, path string, args []string, object
 	if !out.OK() {
 		return nil, fmt.Errorf("%s cannot read the object (%s): %s", path, ending(out), firstLine(string(out.Stderr)))
 	}
-	t.listers.unfit.Store(true)
+	if failed != nil && !failed.hasListed {
+		t.listers.unfit.Store(true)
+	}
 	return out.Stdout, nil
 }
 
-func (t *Toolchain) listInSeries(ctx context.Context, path string, args []string, object []byte) ([]byte, error) {
-	l := t.listers.take(func(l *lister) bool { return slices.Equal(l.args, args) })
-	if l == nil {
-		series, err := proc.StartSeries(proc.Command{Path: path, Args: args, Env: environment(), MaxOutput: maxBuildOutput}, 2*objectsPerLister)
-		if err != nil {
-			return nil, err
-		}
-		l = &lister{Series: series, args: args}
-		t.runs.Add(1)
+// lister returns an idle one with these arguments, or starts one.
+func (t *Toolchain) lister(path string, args []string) (*lister, error) {
+	if l := t.listers.take(func(l *lister) bool { return slices.Equal(l.args, args) }); l != nil {
+		return l, nil
 	}
+	series, err := proc.StartSeries(proc.Command{Path: path, Args: args, Env: environment(), MaxOutput: maxBuildOutput}, 2*objectsPerLister)
+	if err != nil {
+		return nil, err
+	}
+	t.runs.Add(1)
+	return &lister{Series: series, args: args}, nil
+}
+
+func (t *Toolchain) listWith(ctx context.Context, l *lister, object []byte) ([]byte, error) {
 	listing, err := l.Feed(ctx, t.buildLimits(object).wall, []byte("Disassembly of section "+endSection+":"), object, endObject(object))
 	if err != nil || l.Left() == 0 {
 		t.retire(l)
 		return listing, err
 	}
-	listing = bytes.Clone(listing)
+	listing, l.hasListed = bytes.Clone(listing), true
 	t.keep(l)
 	return listing, nil
 }

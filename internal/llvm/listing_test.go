@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/difftest/difftest/internal/syntax"
 	"github.com/difftest/difftest/internal/testenv"
 )
@@ -86,5 +88,36 @@ func TestADisassemblerThatTakesOnlyStandardInputIsUsedSo(t *testing.T) {
 	}
 	if tools.Runs() != 4 {
 		t.Errorf("%d starts for three objects", tools.Runs())
+	}
+}
+
+func TestEachOfManyCallersGetsItsOwnListing(t *testing.T) {
+	path, tools, compiler := testenv.LLVMTool(t, "llvm-objdump"), Utilities(), installed(t, testenv.Releases(t)[0])
+	text := "define i32 @f(i32 %a) section \"" + endSection + "\" {\n  %b = add i32 %a, 13107\n  ret i32 %b\n}\n"
+	marked, err := compiler.Compile(t.Context(), syntax.Build{Codegen: "O2", CPU: "gfx900"}, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	objects := map[string][]byte{"0x1111": objectAdding(t, compiler, 0x1111), "0x2222": objectAdding(t, compiler, 0x2222), "0x3333": marked.Output}
+	var callers errgroup.Group
+	for caller := range mostIdleListers + 2 {
+		callers.Go(func() error {
+			args := slices.Concat([]string{"-d", "--mcpu=gfx900"}, slices.Repeat([]string{"--mattr=+xnack"}, caller))
+			for constant, object := range objects {
+				listing, err := tools.list(t.Context(), path, args, object)
+				if err != nil || !bytes.Contains(listing, []byte(constant)) {
+					return fmt.Errorf("%s is not in %s: %w", constant, listing, err)
+				}
+			}
+			return nil
+		})
+	}
+	if err := callers.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	tools.listers.mu.Lock()
+	defer tools.listers.mu.Unlock()
+	if idle := len(tools.listers.idle); idle > mostIdleListers || tools.listers.unfit.Load() {
+		t.Errorf("%d are idle, and unfit is %v", idle, tools.listers.unfit.Load())
 	}
 }

@@ -65,6 +65,8 @@ const (
 	MeansInsertValue    Meaning = "insertvalue"
 	MeansExtractElement Meaning = "extractelement"
 	MeansInsertElement  Meaning = "insertelement"
+	MeansSubvectorIn    Meaning = "vector.insert"
+	MeansSubvectorOut   Meaning = "vector.extract"
 	MeansShuffle        Meaning = "shufflevector"
 )
 

@@ -107,9 +107,9 @@ func TestPassThatIsGivenInvalidMIROnlyExposesTheFault(t *testing.T) {
 
 func TestFalseAliasScopeIsBlamedOnThePassThatMadeIt(t *testing.T) {
 	c := caseIn(t, filepath.Join(testenv.ModuleRoot(t), "corpus", "cases", "lds_call_marked_noalias.ll"))
-	g := must(Find(t.Context(), c))
-	if g.Pass != "amdgpu-lower-module-lds" || g.Exposer != Unknown || g.wrong != g.right+1 || g.wrong >= g.search.selected {
-		t.Errorf("it blames %q, exposed by %q, between stops %d and %d", g.Pass, g.Exposer, g.right, g.wrong)
+	var f result.Finding
+	if err := must(Find(t.Context(), c)).Explain(&f); err != nil || f.Pass != "amdgpu-lower-module-lds" || f.Exposer != "" || !strings.Contains(f.Change, "!noalias") {
+		t.Errorf("%v: it blames %q, exposed by %q, for\n%s", err, f.Pass, f.Exposer, f.Change)
 	}
 
 	// A fault that stays without scopes is not theirs.

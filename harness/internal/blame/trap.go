@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/difftest/difftest/internal/llvm"
+	"github.com/difftest/difftest/internal/prog/module"
 	"github.com/difftest/difftest/internal/result"
 	"github.com/difftest/difftest/internal/syntax/machine"
 )
@@ -18,7 +19,10 @@ func (g *Guilt) lookForTrap() error {
 			return err
 		}
 		if pass != "" {
-			g.Pass, g.Exposer = pass, g.Pass
+			if g.Pass != Unknown {
+				g.Exposer = g.Pass
+			}
+			g.Pass = pass
 			break
 		}
 	}
@@ -41,11 +45,17 @@ func hasScopedCall(ir []byte) bool {
 	return slices.ContainsFunc(scopedCall.FindAllSubmatch(ir, -1), func(call [][]byte) bool { return !bytes.HasPrefix(call[1], []byte("llvm.")) })
 }
 
-// falseNoAlias returns the pass that has put alias scopes on a call, if the program is right where llc ignores scopes. The
-// IR machine does not hold a program to them.
+// calleeNamesLDS reports whether a function that f calls reaches LDS without being passed it.
+func calleeNamesLDS(f *module.Func) bool {
+	isLDS := func(g *module.Global) bool { return g.Func == nil && g.Space == module.LDS }
+	return slices.ContainsFunc(module.Reachable(f), func(g *module.Global) bool { return g.Func != f && slices.ContainsFunc(g.Uses, isLDS) })
+}
+
+// falseNoAlias returns the pass that has put alias scopes on a call that can break them, if the program is right where llc
+// ignores scopes. The IR machine does not hold a program to them. That pass's change is then the one to show.
 func (g *Guilt) falseNoAlias() (string, error) {
 	s := g.search
-	if hasScopedCall(s.Text) || !hasScopedCall(s.stages[g.wrong].file.IR) {
+	if !calleeNamesLDS(s.Trial.Func) || hasScopedCall(s.Text) || !hasScopedCall(s.stages[g.wrong].file.IR) {
 		return "", nil
 	}
 	built, err := s.Tools.StopAt(s.ctx, s.Build, s.stops[g.wrong], s.Text, "-enable-scoped-noalias=false")
@@ -71,6 +81,7 @@ func (g *Guilt) falseNoAlias() (string, error) {
 	if with == g.wrong {
 		return "", nil
 	}
+	g.right, g.wrong = without, with
 	return s.nameOf(with), nil
 }
 

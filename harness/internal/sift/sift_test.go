@@ -74,10 +74,12 @@ func TestAMiscompileOfNoKnownPassIsNotThatOfAnyRecord(t *testing.T) {
 
 func TestAnEditThatLLCRefusesCuresNoCrash(t *testing.T) {
 	crash := programOf(caseWith("add", result.Ruling{Verdict: result.Crash}))
-	for _, refused := range []bool{false, true} {
-		edit := programOf(caseWith("add", result.Ruling{Verdict: result.Unsupported}))
-		if edit.outcome.Refused = refused; edit.cures(crash) == refused {
-			t.Errorf("with the edit refused %v, it cures %v", refused, refused)
+	for status, cures := range map[llvm.Status]bool{llvm.Rejected: false, llvm.Unreadable: true} {
+		edit := crash.edited(crash.module, true)
+		var err error
+		edit.outcome, err = batch.Runner{}.Read(t.Context(), edit.Setting, edit.Case, llvm.Built{Result: llvm.Result{Status: status}})
+		if err != nil || edit.cures(crash) != cures {
+			t.Errorf("status %d: %v, and it cures %v", status, err, !cures)
 		}
 	}
 }

@@ -328,7 +328,24 @@ func (r *moduleReader) call(in *module.Inst) *module.Type {
 		}
 		r.skip()
 	}
+	if meaning := in.Info().Meaning; (meaning == prog.MeansSubvectorIn || meaning == prog.MeansSubvectorOut) && !fitsSubvector(in, t) {
+		r.unsupported("a subvector that does not fit its vector")
+	}
 	return t
+}
+
+// fitsSubvector reports whether an insertion or an extraction has a constant start, from which its run lies within the vector.
+func fitsSubvector(in *module.Inst, result *module.Type) bool {
+	inserts, run := in.Info().Meaning == prog.MeansSubvectorIn, result
+	switch {
+	case inserts && len(in.Args) == 3 && in.Args[0].Type == result:
+		run = in.Args[1].Type
+	case inserts || len(in.Args) != 2:
+		return false
+	}
+	whole := in.Args[0].Type
+	start, isConstant := in.Args[len(in.Args)-1].Uint()
+	return whole.Kind == module.Vector && run.Kind == module.Vector && run.Elem == whole.Elem && isConstant && run.Len <= whole.Len && start <= uint64(whole.Len-run.Len)
 }
 
 var onlyComments = regexp.MustCompile(`^"?(\s|\\0[9A]|;([^\\]|\\[^0]|\\0[^A])*)*"?$`)

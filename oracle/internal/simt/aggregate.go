@@ -10,7 +10,7 @@ import (
 
 // The instructions of this file move parts and bits about.
 
-func (w *wave) identity(s *step) { w.define(s, w.arg(s, 0)) }
+func (w *wave) identity(s *step) { w.define(s, w.underFlags(s, w.arg(s, 0))) }
 
 func (w *wave) bitcast(s *step) {
 	out := w.out(s)
@@ -166,26 +166,16 @@ func (w *wave) insertElement(s *step) {
 
 // subvector extracts or inserts a run of elements. Its start is the last operand, and a constant.
 func (w *wave) subvector(s *step) {
-	vector, out := w.arg(s, 0), w.out(s)
-	run := out
-	if len(s.Args) == 3 {
-		out, run = w.copyOf(vector), w.arg(s, 1)
-	}
-	first := min(w.arg(s, len(s.Args)-1)[0].Bits[0], uint64(len(vector))) * uint64(len(s.Result.Type.Elem.Parts))
-	switch {
-	case first+uint64(len(run)) > uint64(len(vector)): // LLVM's verifier refuses this.
-		for i := range out {
-			out[i].fill(0)
-			out[i].poison = everyLane
+	out := w.copyOf(w.arg(s, 0))
+	run := out[int(w.arg(s, len(s.Args)-1)[0].Bits[0])*len(s.Result.Type.Elem.Parts):]
+	if s.Info().Meaning == prog.MeansSubvectorOut {
+		out = run[:len(s.Result.Type.Parts)]
+	} else {
+		for i, inserted := 0, w.arg(s, 1); i < len(inserted); i++ {
+			run[i].assign(&inserted[i], everyLane)
 		}
-	case len(s.Args) == 3:
-		for i := range run {
-			out[int(first)+i].assign(&run[i], everyLane)
-		}
-	default:
-		out = vector[first:][:len(run)]
 	}
-	w.define(s, out)
+	w.define(s, w.underFlags(s, out))
 }
 
 func (w *wave) shuffle(s *step) {

@@ -36,7 +36,7 @@ func handlerOf(m prog.Meaning) func(*wave, *step) {
 		return (*wave).insertElement
 	case prog.MeansShuffle:
 		return (*wave).shuffle
-	case "vector.insert", "vector.extract":
+	case prog.MeansSubvectorIn, prog.MeansSubvectorOut:
 		return (*wave).subvector
 	case "vector.reduce":
 		return (*wave).reduceVector
