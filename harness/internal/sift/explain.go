@@ -150,11 +150,15 @@ func (one *suspect) learn(r rule, without *program) {
 // no other: the reducer may have left a new bug for the known one.
 func (g *sifting) investigate(one *suspect) error {
 	var unlisted *suspect
+	var earlier *example
 	start, allows := one.original, func(*program) bool { return true }
 	for round := 1; ; round++ {
 		e, err := g.reduce(start, allows)
-		if err != nil || e == nil {
+		if err != nil || e == nil && earlier == nil {
 			return err
+		}
+		if e == nil { // What is left fails only on the inputs of the whole.
+			return g.bookAsNew(one, earlier)
 		}
 		rules := slices.DeleteFunc(slices.Clone(g.inPlay), func(r rule) bool { return !e.mayBeOf(r) })
 		before := one.stripped
@@ -175,12 +179,16 @@ func (g *sifting) investigate(one *suspect) error {
 			one.example = e
 			return nil
 		case shown == nil || round == maxReductions || round > 1 && one.stripped == before:
-			one.bug, err = g.newBug(e)
-			one.example = e
-			return err
+			return g.bookAsNew(one, e)
 		}
-		start, allows = one.stripped, one.stripped.bringsNoOther(g.inPlay)
+		start, allows, earlier = one.stripped, one.stripped.bringsNoOther(g.inPlay), e
 	}
+}
+
+func (g *sifting) bookAsNew(one *suspect, e *example) (err error) {
+	one.bug, err = g.newBug(e)
+	one.example = e
+	return err
 }
 
 // takeOutWhatShows returns the bug without whose trigger a suspect's reduced case passes, or nil. It takes that trigger out
