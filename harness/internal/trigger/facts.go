@@ -22,6 +22,7 @@ type Case struct {
 	Code []string
 
 	graphs map[*draft.Func]*graph
+	needed []*draft.Func
 }
 
 // IsForPrograms reports whether a pattern is about whole programs, and not about single folds.

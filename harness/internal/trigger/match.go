@@ -14,7 +14,12 @@ func (c *Case) Lines(p *record.Pattern) (lines []int) {
 	if slices.ContainsFunc(p.Of, c.rulesOut) {
 		return nil
 	}
-	for _, f := range c.Module.Funcs {
+	if c.needed == nil {
+		if c.needed = c.Module.Funcs; len(c.needed) > 1 { // An edit may have left a function without a caller.
+			c.needed, _ = c.Module.Needed()
+		}
+	}
+	for _, f := range c.needed {
 		for in := range f.Insts() {
 			if in.Line != 0 && mayStart(p.Of[0], in) && p.Fits(c.graph(f).at(in)) {
 				lines = append(lines, in.Line)

@@ -103,3 +103,18 @@ func TestATriggerIsTakenOutAndNothingElse(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionThatNothingCallsHasNoTrigger(t *testing.T) {
+	const callee = "define internal i32 @g(i32 %x) {\n  %r = mul i32 %x, 3\n  ret i32 %r\n}\n"
+	for body, want := range map[string]int{"call i32 @g(i32 %x)": 1, "add i32 %x, 1": 0} {
+		m, err := ir.ReadDraft([]byte("define i32 @f(i32 %x) {\n  %c = call i32 @g(i32 %x)\n  %r = "+body+"\n  ret i32 %r\n}\n"+callee), "f")
+		if err != nil {
+			t.Fatal(err)
+		}
+		m.Drop(m.Entry(), m.Entry().Blocks[0].Insts[0])
+		c := &trigger.Case{Module: m, Build: syntax.Build{Codegen: "O2"}}
+		if lines := c.Lines(pattern(t, "op=mul via=dag")); len(lines) != want {
+			t.Errorf("%s: it fits at %v", body, lines)
+		}
+	}
+}

@@ -35,6 +35,9 @@ func (w *wave) takeLiberties(op *operation, h *hull, lane int) bool {
 			w.widen(span, meaning.MinMaxZero, span.EitherZero)
 		}
 	}
+	if w.picksAmongZeros(op, f, sources) {
+		w.widen(span, meaning.DenormalOutput, func() { *span = span.Union(denormalsOf(f, sources[0])).Union(denormalsOf(f, sources[1])) })
+	}
 	bounded := w.loosen(op, f, span, sources) && w.approximate(op, f, span, sources)
 	if w.mayFlush(op, key.Results[0]) {
 		w.widen(span, meaning.DenormalOutput, func() { span.Flush(f.MinNormal() - 1) })
@@ -43,6 +46,26 @@ func (w *wave) takeLiberties(op *operation, h *hull, lane int) bool {
 		w.widen(span, meaning.FastMath, span.EitherZero)
 	}
 	return bounded
+}
+
+// picksAmongZeros reports whether a minimum or a maximum may read both its sources as zeros. It may then give either as it came.
+func (w *wave) picksAmongZeros(op *operation, f enclose.Format, sources []enclose.Span) bool {
+	switch op.key.Op.Info().Meaning {
+	case "minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum":
+		flushes := f.Bits == 32 && w.flushes[0] || f.Bits != 32 && w.flushes[1]
+		return flushes && sources[0].MeetsMagnitudes(0, f.MinNormal()-1) && sources[1].MeetsMagnitudes(0, f.MinNormal()-1)
+	default:
+		return false
+	}
+}
+
+// denormalsOf returns the least span with the denormals of another.
+func denormalsOf(f enclose.Format, s enclose.Span) enclose.Span {
+	largest := int64(f.MinNormal() - 1)
+	if !s.MeetsMagnitudes(1, uint64(largest)) {
+		return enclose.Empty()
+	}
+	return enclose.Span{Lo: max(s.Lo, ^largest), Hi: min(s.Hi, largest)}
 }
 
 // widen notes the licence if the change does anything.
