@@ -80,14 +80,14 @@ func (r Reducer) Reduce(start Candidate) (*Candidate, error) {
 }
 
 func (s *search) plan() (candidates []*Candidate) {
-	room := volume
+	room, bare := volume, bareBarriers(s.best.Module)
 	add := func(edits ...edit) {
 		m := s.best.Module.Clone()
 		if edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return !e.applyTo(m) }); len(edits) == 0 {
 			return
 		}
 		c := &Candidate{Module: m, edits: edits, weight: weight(m)}
-		if c.weight >= s.best.weight {
+		if c.weight >= s.best.weight || bareBarriers(m) > bare {
 			return
 		}
 		if c.Text = m.Text(); !s.refused[c.Text] && !slices.ContainsFunc(candidates, func(other *Candidate) bool { return other.Text == c.Text }) {

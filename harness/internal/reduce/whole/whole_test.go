@@ -56,7 +56,7 @@ func TestOnlyWhatIsNeededStays(t *testing.T) {
 	}{
 		{"vectorizer_narrow_index_distance_wraps.ll", nil, []string{"add nuw i8", ", 121"}, 2, "kernel"},
 		{"vectorizer_narrow_index_distance_wraps.ll", []string{"%x"}, []string{"icmp ult"}, 5, "load"},
-		{"barrier_in_loop_loses_lds_wait.ll", nil, []string{"call void @llvm.amdgcn.s.barrier"}, 2, "phi"},
+		{"barrier_in_loop_loses_lds_wait.ll", nil, []string{"call void @llvm.amdgcn.s.barrier"}, 3, "phi"},
 		{"structurizer_hoisted_value_overwritten.ll", nil, []string{"switch"}, 3, "load"},
 		{"pk_inline_minus_one_high_lane.ll", nil, []string{"uadd.sat"}, 2, "<"},
 	} {
@@ -65,6 +65,15 @@ func TestOnlyWhatIsNeededStays(t *testing.T) {
 		})
 		if strings.Count(got, "\n  ") > c.most || strings.Contains(got, c.lacks) || !containsAll(got, c.needs) || !containsAll(got, c.keep) {
 			t.Errorf("%s, for %q, is reduced to\n%s", c.file, c.needs, got)
+		}
+	}
+}
+
+func TestABarrierKeepsItsAcquiringFence(t *testing.T) {
+	for needs, fences := range map[string]int{"call void @llvm.amdgcn.s.barrier": 1, "store": 0} {
+		got := reduce(t, program(t, "barrier_in_loop_loses_lds_wait.ll"), nil, 200, func(text string) bool { return strings.Contains(text, needs) })
+		if strings.Count(got, "fence") != fences || strings.Count(got, "acquire") != fences {
+			t.Errorf("for %q, it is reduced to\n%s", needs, got)
 		}
 	}
 }
