@@ -32,7 +32,7 @@ func (t *Toolchain) buildLimits(input []byte) limits {
 }
 
 // refusal is how llc says that it has no code for something on this processor, or with this selector.
-var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translate|map|lower)|unsupported|not supported|not implemented|unhandled`)
+var refusal = regexp.MustCompile(`(?i)cannot select|unable to (legalize|translate|map|lower|allocate function argument)|unsupported|not supported|not implemented|unhandled`)
 
 // aside is what a tool says without failing for it.
 var aside = regexp.MustCompile(`(?m)^(.*\(ignoring feature\)|(warning|remark): .*)\n+`)

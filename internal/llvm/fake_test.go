@@ -227,6 +227,7 @@ func TestHowAFailedBuildIsRead(t *testing.T) {
 		status     Status
 	}{
 		{`echo 'LLVM ERROR: Cannot select: t1'`, "", Rejected},
+		{`echo 'LLVM ERROR: unable to allocate function argument #1'`, "", Rejected},
 		{`echo 'unhandled opcode'; echo 'UNREACHABLE executed at x.cpp:1!'`, "", Crashed},
 		{`echo '# After Machine CSE'; yes 'a long dump' | head -n 4000; ` + bad, "Machine CSE", Invalid},
 	} {
